@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { compressSync } from 'snappy';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { assignPartitions } from '../../src/backends/kafka/assignment.ts';
+import { transactionalIdOf } from '../../src/backends/kafka/claim.ts';
 import { DECOMPRESSORS } from '../../src/backends/kafka/codecs.ts';
 import { Producer } from '../../src/backends/kafka/producer.ts';
 import { decodeBatches, encodeBatch } from '../../src/backends/kafka/record-batch.ts';
@@ -156,6 +157,41 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('a real broker', () => {
       );
     }
     await reader.close();
+  });
+
+  it('takes no events from a claim whose checkpoint was not the last one', async () => {
+    const { brokers, log } = await open({}, ['documents', 'keywords']);
+    const [groupId, topic] = [log.groupIdOf('readers'), log.nameOf('documents')];
+    const outputs = (text) => [{ topic: 'keywords', partition: 0, records: [{ key: null, value: Buffer.from(text) }] }];
+    const stale = await log.claim('readers', 'documents', 0);
+    await (await operator(brokers)).setOffsets({ groupId, topic, partitions: [{ partition: 0, offset: '5' }] });
+    await expect(stale.commit(outputs('stale'), { offset: 1, note: '' })).rejects.toMatchObject({ code: 'CONFLICT' });
+
+    const fresh = await log.claim('readers', 'documents', 0);
+    expect(fresh.checkpoint.offset).toBe(5);
+    await fresh.commit(outputs('fresh'), { offset: 6, note: '' }).finally(fresh.release);
+    await expect
+      .poll(() => readTopic(brokers, log.nameOf('keywords')), { timeout: 20_000 })
+      .toMatchObject([{ value: 'fresh' }]);
+  });
+
+  it('lists the last checkpoint of a partition whose transaction is open', async () => {
+    const { brokers, log } = await open({ partitions: 2 }, ['documents']);
+    const [groupId, topic] = [log.groupIdOf('readers'), log.nameOf('documents')];
+    const committed = [0, 1].map((partition) => [partition, { offset: 3 + partition, note: '쪽지'.repeat(100) }]);
+    for (const [partition, checkpoint] of committed) {
+      const claim = await log.claim('readers', 'documents', partition);
+      await claim.commit([], checkpoint).finally(claim.release);
+    }
+    const session = new Session({ brokers: [brokers] });
+    onTestFinished(() => session.close());
+    const broker = await session.any();
+    const transactionalId = transactionalIdOf({ groupId, partition: 1 });
+    const producer = await patiently(() => broker.initProducerId({ transactionalId, transactionTimeout: 60_000 }));
+    const identity = { ...producer, transactionalId, groupId };
+    await patiently(() => broker.addOffsetsToTxn(identity));
+    await broker.txnOffsetCommit({ ...identity, topics: [{ topic, partitions: [{ partition: 1, offset: 9 }] }] });
+    await expect.poll(async () => [...(await log.checkpoints('readers', 'documents'))]).toEqual(committed);
   });
 
   it('costs no timers while a connection is idle', async () => {

@@ -1,5 +1,11 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { transactionalIdOf } from '../../src/backends/kafka/claim.ts';
+import { openKafkaLog } from '../../src/backends/kafka/kafka-log.ts';
+import { GROUP_COORDINATOR, TRANSACTION_COORDINATOR } from '../../src/backends/kafka/session.ts';
+import { freshNamespace } from '../support/scratch.ts';
 import { lacks } from '../support/servers.ts';
+import { waitFor } from '../support/wait.ts';
 import { runChaos, startServers } from './run.ts';
 
 describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Cluster', { timeout: 480_000 }, () => {
@@ -7,6 +13,44 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
   beforeAll(async () => {
     servers = await startServers();
     return servers.close;
+  });
+
+  it("hand over the last checkpoint while a group's new coordinator has yet to learn that it is replicated", async () => {
+    const { nodes, brokers } = servers.kafka;
+    const options = { brokers: brokers.split(','), namespace: freshNamespace('handover'), partitions: 3 };
+    const log = await openKafkaLog(options, ['documents']);
+    onTestFinished(() => log.close());
+    const groupId = log.groupIdOf('readers');
+    const ask = (request) =>
+      waitFor('an answer', () => log.ask('asking', async (session) => request(await session.any())));
+    async function coordinatorOf(coordinatorType, id) {
+      return (await ask((broker) => broker.findGroupCoordinator({ coordinatorType, groupId: id }))).coordinator.nodeId;
+    }
+    const old = await coordinatorOf(GROUP_COORDINATOR, groupId);
+    const { topicMetadata } = await ask((broker) => broker.metadata(['__consumer_offsets']));
+    const { replicas } = topicMetadata[0].partitionMetadata.find(({ leader }) => leader === old);
+    const [heir, bystander] = replicas.filter((id) => id !== old);
+    // The partition whose transactions go on undisturbed.
+    const managers = await Promise.all(
+      [0, 1, 2].map((partition) => coordinatorOf(TRANSACTION_COORDINATOR, transactionalIdOf({ groupId, partition }))),
+    );
+    const partition = Math.max(managers.indexOf(bystander), 0);
+    const claim = () => waitFor('a claim', () => log.claim('readers', 'documents', partition));
+    const listed = () =>
+      waitFor('a checkpoint', async () => (await log.checkpoints('readers', 'documents')).get(partition));
+
+    const first = await claim();
+    await first.commit([], { offset: 1, note: '' });
+    await first.commit([], { offset: 2, note: '' });
+    await waitFor('the commit', async () => (await listed()).offset === 2, { intervalMs: 5 });
+    nodes[heir].peerProxy.refuse();
+    await nodes[old].kill();
+    onTestFinished(() => nodes[old].start());
+    await waitFor('the heir', async () => (await coordinatorOf(GROUP_COORDINATOR, groupId)) !== old);
+    const healed = sleep(2000).then(() => nodes[heir].peerProxy.heal());
+    const [second, { offset }] = await Promise.all([claim(), listed(), healed]);
+    await Promise.all([first.release(), second.release()]);
+    expect([second.checkpoint.offset, offset]).toEqual([2, 2]);
   });
 
   it('shows the checker wrong counts once a safeguard is taken out', async () => {

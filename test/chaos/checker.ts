@@ -51,7 +51,9 @@ function compare(expected, found) {
   for (const item of found) surplus.set(item, (surplus.get(item) ?? 0) + 1);
   for (const item of expected) surplus.set(item, (surplus.get(item) ?? 0) - 1);
   const sum = (sign) => [...surplus.values()].reduce((total, count) => total + Math.max(sign * count, 0), 0);
-  return { expected: expected.length, lost: sum(-1), duplicated: sum(1) };
+  const wrong = [...surplus].filter(([, count]) => count !== 0);
+  const examples = wrong.slice(0, 10).map(([item, count]) => `${count > 0 ? '+' : ''}${count} ${item.slice(0, 100)}`);
+  return { expected: expected.length, lost: sum(-1), duplicated: sum(1), examples };
 }
 
 /** `unbroken` holds the events that stages without any fault make of the same ordered log. */

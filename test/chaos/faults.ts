@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BROKER_SESSION_MS } from '../support/kafka.ts';
 import { redisCommand } from '../support/redis.ts';
 import { waitFor } from '../support/wait.ts';
 
@@ -36,6 +37,23 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     await broker.start();
   }
 
+  /** Whoever leads its partitions next cannot tell how far they are replicated. */
+  async function killBrokerWithReplicasCutOff() {
+    const broker = pick(kafka.nodes);
+    const { peerProxy } = pick(kafka.nodes.filter((node) => node !== broker));
+    peerProxy.refuse();
+    await broker.kill();
+    await sleep(BROKER_SESSION_MS + 2000);
+    peerProxy.heal();
+    await broker.start();
+  }
+
+  async function pauseFor(child, ms) {
+    child.pause();
+    await sleep(ms);
+    child.resume();
+  }
+
   /** The replica is cut off from its master first, so the last writes are really lost. */
   async function failOver() {
     const master = pick(await redis.masters());
@@ -65,14 +83,11 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     'kill -9 the trends worker': () => restartWorker('trends', 'SIGKILL'),
     'a worker leaves and comes back': () => restartWorker(undefined, 'SIGTERM'),
     'a vectorizer joins or leaves': async () => void (spare.child?.running ? await spare.stop() : spare.start()),
-    'a worker is paused past its session': async () => {
-      const { child } = pick(workers);
-      child.pause();
-      await sleep(SESSION_MS + 2000);
-      child.resume();
-    },
+    'a worker is paused past its session': () => pauseFor(pick(workers).child, SESSION_MS + 2000),
     'a broker restarts': () => restartBroker('stop'),
     'kill -9 a broker': () => restartBroker('kill'),
+    'kill -9 a broker while replication is cut': killBrokerWithReplicasCutOff,
+    'a broker is paused past its session': () => pauseFor(pick(kafka.nodes).child, BROKER_SESSION_MS + 4000),
     'connections to Kafka drop': async () => {
       for (const { proxy } of kafka.nodes) proxy.dropConnections();
     },

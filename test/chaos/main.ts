@@ -7,7 +7,7 @@ const options = new Command('npm run chaos --')
     'Injects faults under load into three brokers, a Redis Cluster and seven workers, and checks the outcome.',
   )
   .option('--seed <number>', 'decides the documents and the order of the faults', Number, 1)
-  .option('--count <number>', 'how many faults', Number, 108)
+  .option('--count <number>', 'how many faults', Number, 120)
   .option('--only <kind...>', 'kinds of fault, by their names in the output')
   .addOption(
     new Option('--without <safeguard>', 'take one out, to see the checker fail').choices(Object.keys(SAFEGUARDS)),
@@ -40,7 +40,10 @@ console.table(
   ),
 );
 console.log(`${injected.length} faults, ${records} records, ${terms} terms`);
-console.table(events);
+console.table(events, ['expected', 'lost', 'duplicated']);
 console.table(faults);
+for (const [topic, { examples }] of Object.entries(events)) {
+  for (const example of examples) console.error(`${topic}: ${example}`);
+}
 for (const crash of crashes) console.error(crash);
 process.exit(Object.values(faults).some(Boolean) || injected.length < options.count ? 1 : 0);

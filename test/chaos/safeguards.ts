@@ -3,30 +3,38 @@ import { join } from 'node:path';
 import { ROOT } from '../support/paths.ts';
 import { tempFolder } from '../support/scratch.ts';
 
-/** Each is taken out by one change to a copy of the built code, to show that the checker notices. */
+/** Each is taken out by changes to a copy of the built code, to show that the checker notices. */
 export const SAFEGUARDS = {
   /** A replay counts again what the shards already have. */
-  cursors: ['stream/vectorize/deltas.js', 'positions[m] >= countedUpTo', 'true'],
+  cursors: [['stream/vectorize/deltas.js', 'positions[m] >= countedUpTo', 'true']],
   /** Events are written outside the transaction that commits their offset. */
   transactions: [
-    'backends/kafka/claim.js',
-    'await Promise.all([commitOffset(checkpoint), sendAll(placed)]);',
-    'await sendAll(placed); if (topics.length > 0) await transact((broker) => broker.endTxn({ ...identity, transactionResult: true })); await commitOffset(checkpoint);',
+    [
+      'backends/kafka/claim.js',
+      'await Promise.all([commitOffset(checkpoint), sendAll(placed)]);',
+      'await sendAll(placed); if (topics.length > 0) await transact((broker) => broker.endTxn({ ...identity, transactionResult: true })); await commitOffset(checkpoint);',
+    ],
   ],
   /** A partition is scored while others are being recounted. */
-  waiting: ['stream/vectorize/task.js', 'of this.given.required', 'of []'],
+  waiting: [['stream/vectorize/task.js', 'of this.given.required', 'of []']],
+  /** A worker goes on from whatever checkpoint a coordinator names. */
+  'stable-checkpoints': [
+    ['backends/kafka/checkpoints.js', 'writeBoolean(requireStable)', 'writeBoolean(false)'],
+    ['backends/kafka/claim.js', 'let isConfirmed = false', 'let isConfirmed = true'],
+  ],
 };
 
 /** The path of a command that lacks the safeguard. */
 export function commandWithout(safeguard) {
-  const [file, code, replacement] = SAFEGUARDS[safeguard];
   const folder = tempFolder();
   mkdirSync(join(folder, 'dist'));
   for (const name of ['dist', 'package.json']) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  const path = join(folder, 'dist', file);
-  const source = readFileSync(path, 'utf8');
-  if (!source.includes(code)) throw new Error(`${file} no longer holds "${code}"`);
-  writeFileSync(path, source.replace(code, replacement));
+  for (const [file, code, replacement] of SAFEGUARDS[safeguard]) {
+    const path = join(folder, 'dist', file);
+    const source = readFileSync(path, 'utf8');
+    if (!source.includes(code)) throw new Error(`${file} no longer holds "${code}"`);
+    writeFileSync(path, source.replace(code, replacement));
+  }
   return join(folder, 'dist', 'cli', 'main.js');
 }

@@ -10,6 +10,7 @@ import { closeAll, ServerNode } from './server-node.ts';
 
 const HERE = join(ROOT, 'test', 'support');
 export const KAFKA_POM = join(HERE, 'kafka.pom.xml');
+export const BROKER_SESSION_MS = 4000;
 
 const LOGGING = `
 appender.out.type=Console
@@ -28,7 +29,7 @@ export interface KafkaOptions {
   readonly nodes?: 1 | 3;
   /** The first node's client port. Free ports by default. */
   readonly port?: number;
-  /** Clients reach each broker through its `proxy`; brokers reach each other directly. */
+  /** Clients reach each broker through its `proxy`, and other brokers through its `peerProxy`. */
   readonly proxied?: boolean;
   /** Broker settings, over ours. */
   readonly properties?: Properties;
@@ -71,7 +72,7 @@ function tuning(nodes: number): Properties {
     'group.min.session.timeout.ms': 1000,
     'log.cleaner.dedupe.buffer.size': 8 << 20,
     'broker.heartbeat.interval.ms': 500,
-    'broker.session.timeout.ms': 4000,
+    'broker.session.timeout.ms': BROKER_SESSION_MS,
     'replica.lag.time.max.ms': 5000,
     'replica.fetch.backoff.ms': 100,
   };
@@ -99,6 +100,8 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
   async function prepare(controllerPort: number, id: number): Promise<ServerNode> {
     const port = (id === 0 && options.port) || (await freePort());
     const proxy = options.proxied ? await TcpProxy.start(port) : undefined;
+    const peerPort = await freePort();
+    const peerProxy = options.proxied && count > 1 ? await TcpProxy.start(peerPort) : undefined;
     const properties = {
       'process.roles': 'broker,controller',
       'node.id': id,
@@ -106,7 +109,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
       'controller.quorum.voters': controllerPorts.map((voter, index) => `${index}@${HOST}:${voter}`).join(','),
       ...listening([
         { name: 'CLIENT', protocol: 'PLAINTEXT', port, advertisedPort: proxy?.port },
-        { name: 'INTERNAL', protocol: 'PLAINTEXT', port: await freePort() },
+        { name: 'INTERNAL', protocol: 'PLAINTEXT', port: peerPort, advertisedPort: peerProxy?.port },
         { name: 'CONTROLLER', protocol: 'PLAINTEXT', port: controllerPort },
         ...listeners,
       ]),
@@ -119,7 +122,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
     await run('java', [...jvm, ...quickStart, ...format], { cwd: folder });
     const speed = options.fullSpeed ? ['-XX:+UseG1GC', '-XX:-UsePerfData', '-Xms1g', '-Xmx2g'] : quickStart;
     const args = [...jvm, ...speed, 'kafka.Kafka', 'server.properties'];
-    return new ServerNode({ command: 'java', args, folder, port, proxy, ready: /Kafka Server started/ });
+    return new ServerNode({ command: 'java', args, folder, port, proxy, peerProxy, ready: /Kafka Server started/ });
   }
 
   const nodes = await Promise.all(controllerPorts.map(prepare));

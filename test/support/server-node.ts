@@ -10,6 +10,8 @@ export interface NodeRecipe {
   /** What it prints once it serves. */
   readonly ready: RegExp;
   readonly proxy?: TcpProxy;
+  /** In front of the port that its replicas fetch from. */
+  readonly peerProxy?: TcpProxy;
 }
 
 /** One server process, which can be ended and started again on the same port and data. */
@@ -20,6 +22,7 @@ export class ServerNode {
   /** What clients are to dial: the proxy, if there is one. */
   readonly address: string;
   readonly proxy?: TcpProxy;
+  readonly peerProxy?: TcpProxy;
   child!: Child;
   private readonly recipe: NodeRecipe;
 
@@ -28,6 +31,7 @@ export class ServerNode {
     this.folder = recipe.folder;
     this.port = recipe.port;
     this.proxy = recipe.proxy;
+    this.peerProxy = recipe.peerProxy;
     this.address = `${HOST}:${recipe.proxy?.port ?? recipe.port}`;
   }
 
@@ -63,9 +67,9 @@ export class ServerNode {
     this.child.resume();
   }
 
-  /** Ends it for good, with its proxy. */
+  /** Ends it for good, with its proxies. */
   async close(): Promise<void> {
-    await Promise.all([this.child?.kill(), this.proxy?.close()]);
+    await Promise.all([this.child?.kill(), this.proxy?.close(), this.peerProxy?.close()]);
   }
 }
 

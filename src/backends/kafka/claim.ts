@@ -1,4 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
+import { StreamError } from '../../stream/errors.ts';
 import type { Checkpoint, Claim, Output, Topic } from '../../stream/log.ts';
+import { currentCheckpoint, finalCheckpoint, type GroupPartition } from './checkpoints.ts';
 import type { Broker } from './kafkajs.ts';
 import { type PartitionRecords, Producer } from './producer.ts';
 import { type ConnectionOptions, GROUP_COORDINATOR, patiently, Session, TRANSACTION_COORDINATOR } from './session.ts';
@@ -6,34 +9,14 @@ import { type ConnectionOptions, GROUP_COORDINATOR, patiently, Session, TRANSACT
 /** Readers of a topic wait for an open transaction, so one whose worker is gone for good is given up soon. */
 const TRANSACTION_MS = 30_000;
 
-export interface ClaimTarget {
-  readonly groupId: string;
-  readonly topic: string;
-  readonly partition: number;
-}
-
-export function transactionalIdOf({ groupId, partition }: Omit<ClaimTarget, 'topic'>): string {
+export function transactionalIdOf({ groupId, partition }: Omit<GroupPartition, 'topic'>): string {
   return `${groupId}.${partition}`;
-}
-
-export async function fetchCheckpoints(
-  session: Session,
-  groupId: string,
-  topic: string,
-): Promise<Map<number, Checkpoint>> {
-  const partitions = (await session.leaders(topic, true)).map((_, partition) => ({ partition }));
-  const coordinator = await session.coordinator(GROUP_COORDINATOR, groupId);
-  const { responses } = await patiently(() => coordinator.offsetFetch({ groupId, topics: [{ topic, partitions }] }));
-  const committed = responses.flatMap((each) => each.partitions).filter(({ offset }) => offset !== '-1');
-  return new Map(
-    committed.map(({ partition, offset, metadata }) => [partition, { offset: Number(offset), note: metadata ?? '' }]),
-  );
 }
 
 /** A transactional producer whose id names the partition, so that whoever takes the partition fences whoever had it. */
 export async function claimPartition(
   options: ConnectionOptions,
-  target: ClaimTarget,
+  target: GroupPartition,
   nameOf: (topic: Topic) => string,
 ): Promise<Claim> {
   const { groupId, topic, partition } = target;
@@ -41,15 +24,16 @@ export async function claimPartition(
   const session = new Session(options);
   const transact = <T>(request: (coordinator: Broker) => Promise<T>): Promise<T> =>
     patiently(async () => request(await session.coordinator(TRANSACTION_COORDINATOR, transactionalId)));
-  const { producer, checkpoints } = await session.run(`taking over ${transactionalId}`, async () => {
+  const { producer, claimed } = await session.run(`taking over ${transactionalId}`, async () => {
     const { producerId, producerEpoch } = await transact((broker) =>
       broker.initProducerId({ transactionalId, transactionTimeout: TRANSACTION_MS }),
     );
     // Only now, with the last owner's transaction ended one way or the other, is the checkpoint final.
-    const checkpoints = await fetchCheckpoints(session, groupId, topic);
-    return { producer: new Producer({ transactionalId, producerId, producerEpoch }), checkpoints };
+    const claimed = await finalCheckpoint(session, target);
+    return { producer: new Producer({ transactionalId, producerId, producerEpoch }), claimed };
   });
   const { identity } = producer;
+  let isConfirmed = false;
 
   async function place(outputs: readonly Output[]): Promise<PartitionRecords[]> {
     const placed = new Map<string, PartitionRecords>();
@@ -73,6 +57,12 @@ export async function claimPartition(
     for (const round of producer.rounds(placed)) await producer.send(session, round);
   }
 
+  /** A deposed coordinator can answer from its old state. One that has just stored an offset has the true one. */
+  async function confirmClaimed(): Promise<void> {
+    isConfirmed = isDeepStrictEqual(await currentCheckpoint(session, target), claimed);
+    if (!isConfirmed) throw new StreamError('CONFLICT', `The checkpoint of ${transactionalId} was out of date.`);
+  }
+
   async function commit(outputs: readonly Output[], checkpoint: Checkpoint): Promise<void> {
     const placed = await place(outputs);
     const topics = [...new Set(placed.map((each) => each.topic))].map((name) => ({
@@ -81,11 +71,12 @@ export async function claimPartition(
     }));
     if (topics.length > 0) await transact((broker) => broker.addPartitionsToTxn({ ...identity, topics }));
     await Promise.all([commitOffset(checkpoint), sendAll(placed)]);
+    if (!isConfirmed) await confirmClaimed();
     await transact((broker) => broker.endTxn({ ...identity, transactionResult: true }));
   }
 
   return {
-    checkpoint: checkpoints.get(partition),
+    checkpoint: claimed,
     commit(outputs, checkpoint) {
       const doing = `committing ${[...new Set(outputs.map((output) => nameOf(output.topic))), groupId].join(', ')}`;
       return session.run(doing, () => commit(outputs, checkpoint), TRANSACTION_MS / 2);

@@ -11,7 +11,8 @@ import type {
   Topic,
 } from '../../stream/log.ts';
 import { Appender } from './appender.ts';
-import { claimPartition, fetchCheckpoints } from './claim.ts';
+import { latestCheckpoints } from './checkpoints.ts';
+import { claimPartition } from './claim.ts';
 import { explainUnreachable } from './errors.ts';
 import { joinGroup } from './membership.ts';
 import { KafkaReader } from './reader.ts';
@@ -108,7 +109,7 @@ export class KafkaLog implements Log {
   checkpoints(group: string, topic: Topic): Promise<Map<number, Checkpoint>> {
     const groupId = this.groupIdOf(group);
     return this.ask(`reading the offsets of ${groupId}`, (session) =>
-      fetchCheckpoints(session, groupId, this.nameOf(topic)),
+      latestCheckpoints(session, { groupId, topic: this.nameOf(topic) }),
     );
   }
 

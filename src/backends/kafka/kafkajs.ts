@@ -47,10 +47,6 @@ export interface Broker {
     isolationLevel: number;
     topics: ByTopic<{ partition: number; timestamp: number }>[];
   }): Promise<{ responses: ByTopic<{ partition: number; offset: string }>[] }>;
-  offsetFetch(request: {
-    groupId: string;
-    topics: ByTopic<{ partition: number }>[];
-  }): Promise<{ responses: ByTopic<{ partition: number; offset: string; metadata: string | null }>[] }>;
   findGroupCoordinator(request: {
     groupId: string;
     coordinatorType: number;
@@ -91,10 +87,13 @@ export interface Broker {
 }
 
 export interface Encoder {
+  writeBoolean(value: boolean): Encoder;
   writeInt16(value: number): Encoder;
   writeInt32(value: number): Encoder;
   writeString(value: string | null): Encoder;
   writeBytes(value: Buffer): Encoder;
+  writeUVarInt(value: number): Encoder;
+  writeUVarIntString(value: string): Encoder;
 }
 
 export interface Decoder {
@@ -104,6 +103,9 @@ export interface Decoder {
   readString(): string;
   readBytes(): Buffer | null;
   readArray<T>(read: () => T): T[];
+  readUVarIntString(): string | null;
+  readUVarIntArray<T>(read: (decoder: Decoder) => T): T[];
+  readTaggedFields(): unknown;
 }
 
 interface Assignment {

@@ -20,7 +20,12 @@ export interface ConnectionOptions {
 const CONNECT_MS = 5000;
 const REQUEST_MS = 15_000;
 /** The broker is busy with something that passes in moments, and the request has had no effect. */
-const NOT_YET = ['CONCURRENT_TRANSACTIONS', 'GROUP_LOAD_IN_PROGRESS', 'GROUP_COORDINATOR_NOT_AVAILABLE'];
+const NOT_YET = [
+  'CONCURRENT_TRANSACTIONS',
+  'GROUP_LOAD_IN_PROGRESS',
+  'GROUP_COORDINATOR_NOT_AVAILABLE',
+  'UNSTABLE_OFFSET_COMMIT',
+];
 const NOT_YET_MS = 5000;
 export const GROUP_COORDINATOR = 0;
 export const TRANSACTION_COORDINATOR = 1;
