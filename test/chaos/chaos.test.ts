@@ -6,6 +6,7 @@ import { GROUP_COORDINATOR, TRANSACTION_COORDINATOR } from '../../src/backends/k
 import { freshNamespace } from '../support/scratch.ts';
 import { lacks } from '../support/servers.ts';
 import { waitFor } from '../support/wait.ts';
+import { moveLeaders } from './leaders.ts';
 import { runChaos, startServers } from './run.ts';
 
 describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Cluster', { timeout: 480_000 }, () => {
@@ -53,6 +54,26 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     expect([second.checkpoint.offset, offset]).toEqual([2, 2]);
   });
 
+  it('take a reader along to the new leader of its partition', async () => {
+    const { nodes, brokers } = servers.kafka;
+    const log = await openKafkaLog({ brokers: brokers.split(','), namespace: freshNamespace('moved') }, ['ordered']);
+    const reader = log.reader('ordered', 0);
+    onTestFinished(() => Promise.all([reader.close(), log.close()]));
+    const [old] = await log.ask('asking', (session) => session.leaders(log.nameOf('ordered')));
+    await log.append('ordered', [{ key: null, value: Buffer.from('news') }]);
+    const read = async () => (await reader.read(0, { waitMs: 10_000 })).records.map(({ value }) => String(value));
+    expect(await read()).toEqual(['news']);
+    await moveLeaders(brokers);
+    await log.append('ordered', [{ key: null, value: Buffer.from('more') }]);
+    await read();
+
+    // The old leader is a follower now, which may fall behind or go without anyone being told.
+    const { proxy } = nodes.find(({ address }) => address === old);
+    proxy.refuse();
+    onTestFinished(() => proxy.heal());
+    expect(await read()).toEqual(['news', 'more']);
+  });
+
   it('shows the checker wrong counts once a safeguard is taken out', async () => {
     const only = ['the reply to a write to Redis is lost'];
     const { faults } = await runChaos(servers, { seed: 1, count: 1, only, without: 'cursors' });
@@ -66,6 +87,7 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
       'kill -9 the trends worker',
       'a worker is paused past its session',
       'kill -9 a broker',
+      'every leader and coordinator moves',
       'the reply to a commit is lost',
       'the reply to a write to Redis is lost',
       'Redis fails over and loses writes',

@@ -122,8 +122,9 @@ interface Subscription {
 export const Encoder: new (capacity?: number) => Encoder = load('kafkajs/src/protocol/encoder');
 export const Decoder: new (bytes: Buffer) => Decoder = load('kafkajs/src/protocol/decoder');
 export const errorOf: (code: number) => Error = load('kafkajs/src/protocol/error').createErrorFromCode;
+/** From version 11 on a follower answers too, so a reader would stay with a former leader however far it fell behind. */
 export const fetchRequest: (options: object) => RawRequest<never>['request'] = load(
-  'kafkajs/src/protocol/requests/fetch/v11/request',
+  'kafkajs/src/protocol/requests/fetch/v10/request',
 );
 export const produceResponse: RawRequest<unknown>['response'] = load(
   'kafkajs/src/protocol/requests/produce/v7/response',

@@ -1,10 +1,11 @@
 import { type Batch, DEFAULT_READ_BYTES, type PartitionReader, type ReadOptions } from '../../stream/log.ts';
 import { Decoder, errorOf, fetchRequest } from './kafkajs.ts';
 import { type AbortedTransaction, decodeBatches } from './record-batch.ts';
-import { type ConnectionOptions, SessionHolder } from './session.ts';
+import { type ConnectionOptions, patiently, SessionHolder } from './session.ts';
 
 /** How far compressed records may unpack past what was asked for. */
 const UNPACKED_FACTOR = 2;
+const MOVED = ['NOT_LEADER_FOR_PARTITION'];
 
 interface Fetched {
   readonly clientSideThrottleTime: number;
@@ -31,8 +32,9 @@ export class KafkaReader implements PartitionReader {
     if (signal?.aborted) return nothing;
     const session = this.sessions.current;
     const cancel = (): void => session.close();
+    let tries = 0;
     const fetch = async (): Promise<Batch> => {
-      const leader = (await session.leaders(topic))[partition];
+      const leader = (await session.leaders(topic, tries++ > 0))[partition];
       if (!leader) throw new Error(`there is no partition ${partition}`);
       const topics = [{ topic, partitions: [{ partition, fetchOffset: from, maxBytes }] }];
       const request = fetchRequest({ replicaId: -1, maxWaitTime: waitMs, minBytes: 1, maxBytes, topics });
@@ -45,7 +47,7 @@ export class KafkaReader implements PartitionReader {
     };
     signal?.addEventListener('abort', cancel);
     try {
-      return await session.run(`reading ${topic}`, fetch, waitMs);
+      return await session.run(`reading ${topic}`, () => patiently(fetch, MOVED), waitMs);
     } catch (error) {
       if (signal?.aborted) return nothing;
       throw error;
@@ -59,7 +61,7 @@ export class KafkaReader implements PartitionReader {
   }
 }
 
-/** Version 11 of the reply, for one partition, with its records left as bytes. */
+/** Version 10 of the reply, for one partition, with its records left as bytes. */
 const response = {
   async decode(reply: Buffer): Promise<Fetched> {
     const decoder = new Decoder(reply);
@@ -78,7 +80,7 @@ const response = {
       producerId: String(decoder.readInt64()),
       firstOffset: Number(decoder.readInt64()),
     }));
-    const [_preferredReplica, bytes] = [decoder.readInt32(), decoder.readBytes()];
+    const bytes = decoder.readBytes();
     return { clientSideThrottleTime, stableEnd, aborted, bytes: bytes ?? Buffer.alloc(0) };
   },
   parse: async (fetched: Fetched): Promise<Fetched> => fetched,

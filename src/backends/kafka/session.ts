@@ -180,14 +180,15 @@ export class Session {
   }
 }
 
-/** Repeats a request for as long as the broker says that it is not ready for it. */
-export async function patiently<T>(request: () => Promise<T>): Promise<T> {
-  const deadline = performance.now() + NOT_YET_MS;
+/** Repeats a request for as long as the broker says that it is not ready for it, or gives another `passing` error. */
+export async function patiently<T>(request: () => Promise<T>, passing: readonly string[] = NOT_YET): Promise<T> {
+  let deadline: number | undefined;
   for (let delay = 1; ; delay = Math.min(delay * 1.5, 100)) {
     try {
       return await request();
     } catch (error) {
-      if (!NOT_YET.includes(typeOf(error) ?? '') || performance.now() > deadline) throw error;
+      deadline ??= performance.now() + NOT_YET_MS;
+      if (!passing.includes(typeOf(error) ?? '') || performance.now() > deadline) throw error;
       await sleep(delay);
     }
   }
