@@ -111,6 +111,7 @@ export async function check({ brokers, masters, namespace, unbroken }) {
       letters.map(({ value }) => JSON.parse(value)).map(({ partition, offset }) => `${partition} ${offset}`),
     ),
   };
+  const unlike = compare(unbroken.similar, valuesOf(similar));
   const faults = {
     'events lost': Object.values(events).reduce((sum, { lost }) => sum + lost, 0),
     'events duplicated': Object.values(events).reduce((sum, { duplicated }) => sum + duplicated, 0),
@@ -120,7 +121,7 @@ export async function check({ brokers, masters, namespace, unbroken }) {
     'shards whose N differs': redis.sizes.filter((size) => size !== corpus.size).length,
     'events scored on partial counts': wrongScores,
     'twins that missed each other': [...twins].filter((twin) => !paired.has(twin)).length,
-    'similar events unlike an unbroken run': compare(unbroken.similar, valuesOf(similar)).lost,
+    'similar events unlike an unbroken run': unlike.lost + unlike.duplicated,
   };
   return { records: documents.length, terms: corpus.df.size, events, faults };
 }

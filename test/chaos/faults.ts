@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BROKER_SESSION_MS } from '../support/kafka.ts';
 import { redisCommand } from '../support/redis.ts';
 import { waitFor } from '../support/wait.ts';
+import { moveLeaders } from './leaders.ts';
 
 export const SESSION_MS = 3000;
 const [PRODUCE, END_TRANSACTION] = [0, 26];
@@ -31,19 +32,25 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     worker.start();
   }
 
+  function dropConnections() {
+    for (const { proxy } of kafka.nodes) proxy.dropConnections();
+  }
+
   async function restartBroker(how) {
     const broker = pick(kafka.nodes);
     await broker[how]();
     await broker.start();
   }
 
-  /** Whoever leads its partitions next cannot tell how far they are replicated. */
+  /** Its heir cannot tell how far its partitions are replicated, and workers have to claim theirs meanwhile. */
   async function killBrokerWithReplicasCutOff() {
     const broker = pick(kafka.nodes);
     const { peerProxy } = pick(kafka.nodes.filter((node) => node !== broker));
-    peerProxy.refuse();
     await broker.kill();
-    await sleep(BROKER_SESSION_MS + 2000);
+    peerProxy.refuse();
+    await sleep(BROKER_SESSION_MS + 1000);
+    dropConnections();
+    await sleep(3000);
     peerProxy.heal();
     await broker.start();
   }
@@ -88,9 +95,8 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     'kill -9 a broker': () => restartBroker('kill'),
     'kill -9 a broker while replication is cut': killBrokerWithReplicasCutOff,
     'a broker is paused past its session': () => pauseFor(pick(kafka.nodes).child, BROKER_SESSION_MS + 4000),
-    'connections to Kafka drop': async () => {
-      for (const { proxy } of kafka.nodes) proxy.dropConnections();
-    },
+    'every leader and coordinator moves': () => moveLeaders(kafka.brokers),
+    'connections to Kafka drop': dropConnections,
     'a broker stops answering': () => cutOff([pick(kafka.nodes)], 'swallowReplies'),
     'the reply to a write to Kafka is lost': () => loseReply(kafka.nodes, isRequest(PRODUCE)),
     'the reply to a commit is lost': () => loseReply(kafka.nodes, isRequest(END_TRANSACTION)),

@@ -73,8 +73,8 @@ function tuning(nodes: number): Properties {
     'log.cleaner.dedupe.buffer.size': 8 << 20,
     'broker.heartbeat.interval.ms': 500,
     'broker.session.timeout.ms': BROKER_SESSION_MS,
+    'leader.imbalance.check.interval.seconds': 1,
     'replica.lag.time.max.ms': 5000,
-    'replica.fetch.backoff.ms': 100,
   };
 }
 
