@@ -5,6 +5,7 @@ import { compressSync } from 'snappy';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { assignPartitions } from '../../src/backends/kafka/assignment.ts';
 import { transactionalIdOf } from '../../src/backends/kafka/claim.ts';
+import { vouchedView } from '../../src/backends/kafka/cluster-view.ts';
 import { DECOMPRESSORS } from '../../src/backends/kafka/codecs.ts';
 import { Producer } from '../../src/backends/kafka/producer.ts';
 import { decodeBatches, encodeBatch } from '../../src/backends/kafka/record-batch.ts';
@@ -77,6 +78,27 @@ describe('the assignment of partitions', () => {
         ['z', [0]],
       ]),
     );
+  });
+});
+
+describe('the view of a cluster', () => {
+  it('never comes from the one broker that is cut off, whichever is asked first and by whatever name', async () => {
+    const setting = fc.record({ size: fc.integer({ min: 2, max: 7 }), first: fc.nat(), byAlias: fc.boolean() });
+    const property = fc.asyncProperty(
+      setting,
+      fc.uniqueArray(fc.nat(6)),
+      async ({ size, first, byAlias }, connected) => {
+        const all = Array.from({ length: size }, (_, nodeId) => ({ nodeId, host: 'broker', port: nodeId }));
+        const viewOf = (id, source) => ({ source, brokers: id === 0 ? all : all.slice(1), topicMetadata: [] });
+        const idOf = (address) => Number(address.split(':')[1]);
+        const { brokers } = await vouchedView(viewOf(first % size, byAlias ? 'alias:1' : `broker:${first % size}`), {
+          ask: async (address) => viewOf(idOf(address), address),
+          isConnected: (address) => connected.includes(idOf(address)),
+        });
+        expect(brokers).toEqual(all.slice(1));
+      },
+    );
+    await fc.assert(property, { seed: 1 });
   });
 });
 

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { transactionalIdOf } from '../../src/backends/kafka/claim.ts';
 import { openKafkaLog } from '../../src/backends/kafka/kafka-log.ts';
 import { GROUP_COORDINATOR, TRANSACTION_COORDINATOR } from '../../src/backends/kafka/session.ts';
+import { HOST } from '../support/ports.ts';
 import { freshNamespace } from '../support/scratch.ts';
 import { lacks } from '../support/servers.ts';
 import { waitFor } from '../support/wait.ts';
@@ -72,6 +73,30 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     proxy.refuse();
     onTestFinished(() => proxy.heal());
     expect(await read()).toEqual(['news', 'more']);
+  });
+
+  it('are not taken at the word of a leader that is cut off from the controllers', async () => {
+    const { nodes, brokers, isolate } = servers.kafka;
+    const namespace = freshNamespace('deposed');
+    const open = (seeds) => openKafkaLog({ brokers: seeds, namespace }, ['ordered']);
+    const log = await open(brokers.split(','));
+    const reader = log.reader('ordered', 0);
+    const leaderAt = async (own) =>
+      (await own.ask('asking', (session) => session.leaders(log.nameOf('ordered'), true)))[0];
+    await log.append('ordered', [{ key: null, value: Buffer.from('before') }]);
+    await reader.read(0, { waitMs: 0 });
+    const old = await leaderAt(log);
+    const healthy = await open(brokers.split(',').filter((address) => address !== old));
+    onTestFinished(isolate(nodes.findIndex(({ address }) => address === old)));
+    await waitFor('a new leader', async () => (await leaderAt(healthy)) !== old);
+    await healthy.append('ordered', [{ key: null, value: Buffer.from('after') }]);
+
+    // By its listed address, and by one that no broker advertises.
+    const misled = [await open([old]), await open([old.replace(HOST, 'localhost')])];
+    onTestFinished(() => Promise.all([reader, log, healthy, ...misled].map((each) => each.close())));
+    for (const each of misled) expect(await each.bounds('ordered')).toMatchObject([{ end: 2 }]);
+    const { value } = await waitFor('the reader', async () => (await reader.read(1, { waitMs: 500 })).records[0]);
+    expect(String(value)).toBe('after');
   });
 
   it('shows the checker wrong counts once a safeguard is taken out', async () => {

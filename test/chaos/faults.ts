@@ -55,6 +55,15 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     await broker.start();
   }
 
+  /** It goes on as a leader with what it last knew. Workers connect anew, and may come to it, once others have taken over. */
+  async function isolateBroker() {
+    const rejoin = kafka.isolate(kafka.nodes.indexOf(pick(kafka.nodes)));
+    await sleep(BROKER_SESSION_MS);
+    for (let i = 0; i < 4; i++) await sleep(2000).then(dropConnections);
+    await sleep(1000);
+    rejoin();
+  }
+
   async function pauseFor(child, ms) {
     child.pause();
     await sleep(ms);
@@ -95,6 +104,7 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     'kill -9 a broker': () => restartBroker('kill'),
     'kill -9 a broker while replication is cut': killBrokerWithReplicasCutOff,
     'a broker is paused past its session': () => pauseFor(pick(kafka.nodes).child, BROKER_SESSION_MS + 4000),
+    'a broker is cut off from the controllers': isolateBroker,
     'every leader and coordinator moves': () => moveLeaders(kafka.brokers),
     'connections to Kafka drop': dropConnections,
     'a broker stops answering': () => cutOff([pick(kafka.nodes)], 'swallowReplies'),

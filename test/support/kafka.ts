@@ -52,6 +52,8 @@ export interface KafkaCluster {
   readonly brokers: string;
   /** A node's index is its broker id. */
   readonly nodes: readonly ServerNode[];
+  /** Cuts a node off from the controllers, but not from clients, until the result is called. Needs `proxied`. */
+  isolate(id: number): () => void;
   close(): Promise<void>;
 }
 
@@ -95,22 +97,25 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
   const jvm = ['-cp', await mavenClassPath('kafka', KAFKA_POM), '-Dlog4j2.configurationFile=log4j2.properties'];
   const quickStart = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-Xms128m', '-Xmx768m'];
   const controllerPorts = await Promise.all(Array.from({ length: count }, freePort));
+  const isWired = options.proxied && count > 1;
+  const voterProxies = isWired ? await Promise.all(controllerPorts.map((port) => TcpProxy.start(port))) : [];
+  const voterPorts = controllerPorts.map((port, id) => voterProxies[id]?.port ?? port);
   const clusterId = `A${randomBytes(16).toString('base64url').slice(1)}`;
 
   async function prepare(controllerPort: number, id: number): Promise<ServerNode> {
     const port = (id === 0 && options.port) || (await freePort());
     const proxy = options.proxied ? await TcpProxy.start(port) : undefined;
     const peerPort = await freePort();
-    const peerProxy = options.proxied && count > 1 ? await TcpProxy.start(peerPort) : undefined;
+    const peerProxy = isWired ? await TcpProxy.start(peerPort) : undefined;
     const properties = {
       'process.roles': 'broker,controller',
       'node.id': id,
       'log.dirs': 'data',
-      'controller.quorum.voters': controllerPorts.map((voter, index) => `${index}@${HOST}:${voter}`).join(','),
+      'controller.quorum.voters': voterPorts.map((voter, index) => `${index}@${HOST}:${voter}`).join(','),
       ...listening([
         { name: 'CLIENT', protocol: 'PLAINTEXT', port, advertisedPort: proxy?.port },
         { name: 'INTERNAL', protocol: 'PLAINTEXT', port: peerPort, advertisedPort: peerProxy?.port },
-        { name: 'CONTROLLER', protocol: 'PLAINTEXT', port: controllerPort },
+        { name: 'CONTROLLER', protocol: 'PLAINTEXT', port: controllerPort, advertisedPort: voterPorts[id] },
         ...listeners,
       ]),
       ...tuning(count),
@@ -127,14 +132,29 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
 
   const nodes = await Promise.all(controllerPorts.map(prepare));
   const brokers = nodes.map(({ address }) => address).join(',');
+
+  function isolate(id: number): () => void {
+    // A node's client ids end in its number.
+    const isFromNode = (request: Buffer): boolean => request[13 + request.readInt16BE(12)] === 0x30 + id;
+    for (const proxy of voterProxies) proxy.refuseClients(isFromNode);
+    voterProxies[id].refuse();
+    return () => {
+      for (const proxy of voterProxies) proxy.heal();
+    };
+  }
+
+  async function close(): Promise<void> {
+    await Promise.all([closeAll(nodes), ...voterProxies.map((proxy) => proxy.close())]);
+  }
+
   try {
     await Promise.all(nodes.map((node) => node.start()));
     await setUpKafka('coordinators', brokers);
   } catch (error) {
-    await closeAll(nodes);
+    await close();
     throw error;
   }
-  return { brokers, nodes, close: () => closeAll(nodes) };
+  return { brokers, nodes, isolate, close };
 }
 
 /** In a process of its own, so that kafkajs's timers and the backend's patch of them stay apart. */

@@ -8,6 +8,8 @@ export type RequestTest = (bytes: Buffer) => boolean;
 interface Link {
   readonly client: Socket;
   readonly server: Socket;
+  /** The first piece that the client sent. */
+  greeting?: Buffer;
   /** Set once the link is to be cut in place of its next reply. */
   onReply?: () => void;
   /** A link that has lost bytes stays mute, as what follows would make no sense to the client. */
@@ -21,6 +23,7 @@ export class TcpProxy {
   private readonly links = new Set<Link>();
   private readonly listener = createServer({ noDelay: true }, (client) => this.accept(client));
   private mode: 'open' | 'refusing' | 'swallowing' = 'open';
+  private isBarred?: RequestTest;
   private trap?: { test: RequestTest; sprung: () => void };
 
   private constructor(port: number, target: number) {
@@ -45,6 +48,12 @@ export class TcpProxy {
     this.dropConnections();
   }
 
+  /** An outage for the clients whose first piece passes `test`. */
+  refuseClients(test: RequestTest): void {
+    this.isBarred = test;
+    for (const link of this.links) if (link.greeting && test(link.greeting)) this.cut(link);
+  }
+
   /** Requests still arrive and take effect, but no reply comes back until `heal`. */
   swallowReplies(): void {
     this.mode = 'swallowing';
@@ -60,7 +69,7 @@ export class TcpProxy {
   /** Back to normal. Connections that lost replies are cut. */
   heal(): void {
     this.mode = 'open';
-    this.trap = undefined;
+    this.trap = this.isBarred = undefined;
     for (const link of this.links) if (link.mute) this.cut(link);
   }
 
@@ -75,6 +84,8 @@ export class TcpProxy {
     const link: Link = { client, server };
     this.links.add(link);
     client.on('data', (bytes) => {
+      link.greeting ??= bytes;
+      if (this.isBarred?.(link.greeting)) return this.cut(link);
       if (this.trap?.test(bytes)) {
         link.onReply = this.trap.sprung;
         this.trap = undefined;

@@ -25,6 +25,8 @@ export async function claimPartition(
   const transact = <T>(request: (coordinator: Broker) => Promise<T>): Promise<T> =>
     patiently(async () => request(await session.coordinator(TRANSACTION_COORDINATOR, transactionalId)));
   const { producer, claimed } = await session.run(`taking over ${transactionalId}`, async () => {
+    // This settles on a broker that can be trusted to name the coordinators.
+    await session.leaders(topic);
     const { producerId, producerEpoch } = await transact((broker) =>
       broker.initProducerId({ transactionalId, transactionTimeout: TRANSACTION_MS }),
     );

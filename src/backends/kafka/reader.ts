@@ -5,6 +5,8 @@ import { type ConnectionOptions, patiently, SessionHolder } from './session.ts';
 
 /** How far compressed records may unpack past what was asked for. */
 const UNPACKED_FACTOR = 2;
+/** A leader that was replaced without hearing of it looks like an idle partition. */
+const IDLE_LOOKUP_MS = 5000;
 const MOVED = ['NOT_LEADER_FOR_PARTITION'];
 
 interface Fetched {
@@ -19,6 +21,8 @@ export class KafkaReader implements PartitionReader {
   private readonly sessions: SessionHolder;
   private readonly topic: string;
   private readonly partition: number;
+  /** When the leader last had records, or was looked up. */
+  private trustedAt = performance.now();
 
   constructor(options: ConnectionOptions, topic: string, partition: number) {
     this.sessions = new SessionHolder(options);
@@ -34,7 +38,8 @@ export class KafkaReader implements PartitionReader {
     const cancel = (): void => session.close();
     let tries = 0;
     const fetch = async (): Promise<Batch> => {
-      const leader = (await session.leaders(topic, tries++ > 0))[partition];
+      const isInDoubt = tries++ > 0 || performance.now() - this.trustedAt > IDLE_LOOKUP_MS;
+      const leader = (await session.leaders(topic, isInDoubt))[partition];
       if (!leader) throw new Error(`there is no partition ${partition}`);
       const topics = [{ topic, partitions: [{ partition, fetchOffset: from, maxBytes }] }];
       const request = fetchRequest({ replicaId: -1, maxWaitTime: waitMs, minBytes: 1, maxBytes, topics });
@@ -43,6 +48,7 @@ export class KafkaReader implements PartitionReader {
         response,
       });
       const { records, next } = await decodeBatches(bytes, aborted, from, UNPACKED_FACTOR * maxBytes);
+      if (isInDoubt || next > from) this.trustedAt = performance.now();
       return { records, next, end: Math.max(stableEnd, next) };
     };
     signal?.addEventListener('abort', cancel);

@@ -3,6 +3,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import type { SASLOptions } from 'kafkajs';
+import { addressOf, type ClusterView, vouchedView } from './cluster-view.ts';
 import { explainKafka } from './errors.ts';
 import { type Broker, createBroker, typeOf } from './kafkajs.ts';
 
@@ -19,6 +20,8 @@ export interface ConnectionOptions {
 
 const CONNECT_MS = 5000;
 const REQUEST_MS = 15_000;
+/** A peer that hangs is not worth a longer wait: its word only confirms another's. */
+const PEER_MS = 1000;
 /** The broker is busy with something that passes in moments, and the request has had no effect. */
 const NOT_YET = [
   'CONCURRENT_TRANSACTIONS',
@@ -65,26 +68,28 @@ export class Session {
 
   /** Any broker that answers. */
   async any(): Promise<Broker> {
-    this.seed ??= this.dialSeeds();
-    return this.broker(await this.seed);
+    return this.broker(await this.anyAddress());
   }
 
   broker(address: string): Promise<Broker> {
-    const known = this.brokers.get(address) ?? this.within(CONNECT_MS, () => this.connect(address));
-    this.brokers.set(address, known);
-    return known;
+    const known = this.brokers.get(address);
+    if (known) return known;
+    const dialled = this.within(CONNECT_MS, () => this.connect(address));
+    this.brokers.set(address, dialled);
+    dialled.catch(() => this.brokers.delete(address));
+    return dialled;
   }
 
   /** The address of each partition's leader. */
   async leaders(topic: string, fresh = false): Promise<readonly string[]> {
     const known = fresh ? undefined : this.routes.get(topic);
     if (known) return known;
-    const { brokers, topicMetadata } = await (await this.any()).metadata([topic]);
+    const { brokers, topicMetadata } = await this.view(topic);
     const leaders: string[] = [];
     for (const { partitionId, leader } of topicMetadata[0].partitionMetadata) {
       const node = brokers.find(({ nodeId }) => nodeId === leader);
       if (!node) throw new Error(`partition ${partitionId} of ${topic} has no leader`);
-      leaders[partitionId] = `${node.host}:${node.port}`;
+      leaders[partitionId] = addressOf(node);
     }
     this.routes.set(topic, leaders);
     return leaders;
@@ -95,7 +100,7 @@ export class Session {
     if (!this.coordinators.has(name)) {
       const any = await this.any();
       const { coordinator } = await patiently(() => any.findGroupCoordinator({ groupId: id, coordinatorType }));
-      this.coordinators.set(name, `${coordinator.host}:${coordinator.port}`);
+      this.coordinators.set(name, addressOf(coordinator));
     }
     return this.broker(this.coordinators.get(name) as string);
   }
@@ -105,6 +110,25 @@ export class Session {
     for (const reject of this.pending) reject(this.failure);
     // With an error, because kafkajs clears its timers only then.
     for (const socket of this.sockets) socket.destroy(new Error('closed'));
+  }
+
+  private anyAddress(): Promise<string> {
+    this.seed ??= this.dialSeeds();
+    return this.seed;
+  }
+
+  /** From now on, `any` is the broker that gave it. */
+  private async view(topic: string): Promise<ClusterView> {
+    const ask = async (source: string): Promise<ClusterView> => ({
+      ...(await (await this.broker(source)).metadata([topic])),
+      source,
+    });
+    const view = await vouchedView(await ask(await this.anyAddress()), {
+      ask: (peer) => this.within(PEER_MS, () => ask(peer)).catch(() => undefined),
+      isConnected: (peer) => this.brokers.has(peer),
+    });
+    this.seed = Promise.resolve(view.source);
+    return view;
   }
 
   /** From a random one on, so that a seed which hangs does not hold up every session. */
