@@ -114,6 +114,7 @@ export function faultsOf({ kafka, redis, workers, spare, pick }) {
     'a Redis node is cut off': async () => cutOff([pick(await redis.masters())], 'refuse'),
     'a Redis node restarts': () => pick(redis.nodes).restart(),
     'Redis fails over and loses writes': failOver,
+    'a Redis master is paused past its failover': async () => pauseFor(pick(await redis.masters()).child, 5000),
     'a Redis node is emptied': async () => void (await redisCommand(pick(await redis.masters()), 'flushall')),
     'all of Redis is emptied': async () => {
       for (const master of await redis.masters()) await redisCommand(master, 'flushall');

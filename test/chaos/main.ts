@@ -7,7 +7,7 @@ const options = new Command('npm run chaos --')
     'Injects faults under load into three brokers, a Redis Cluster and seven workers, and checks the outcome.',
   )
   .option('--seed <number>', 'decides the documents and the order of the faults', Number, 1)
-  .option('--count <number>', 'how many faults', Number, 110)
+  .option('--count <number>', 'how many faults', Number, 115)
   .option('--only <kind...>', 'kinds of fault, by their names in the output')
   .addOption(
     new Option('--without <safeguard>', 'take one out, to see the checker fail').choices(Object.keys(SAFEGUARDS)),
