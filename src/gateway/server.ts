@@ -37,6 +37,11 @@ export interface GatewayOptions {
   readonly patienceMs?: number;
 }
 
+function windowSizeIn(reports: readonly StageReport[]): number | undefined {
+  const report = reports.find(({ stage }) => stage === 'similarity');
+  return report && report.state !== 'standby' ? Number(report.details?.window ?? 0) : undefined;
+}
+
 /** Closing it leaves the backend open. */
 export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const { backend, model, settings, logger, reports = () => [], patienceMs = 10_000 } = options;
@@ -47,7 +52,12 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const { signal } = stop;
   const registry = stageMetrics(reports);
   const reader = new EventReader(log);
-  const window = new RecentWindow(reader, model.weighting, settings);
+  const window = new RecentWindow(
+    reader,
+    model.weighting,
+    settings,
+    options.reports && (() => windowSizeIn(reports())),
+  );
   const monitor = new Monitor(backend, settings.shards, reports);
   const archive = new TrendArchive(store);
   const storylines = new StorylineArchive(reader);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep, setImmediate as yieldToRequests } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { startOf } from '../../output/text-start.ts';
@@ -45,10 +46,14 @@ export interface RecentDocument extends WindowDocument {
 
 export type RecentIndex = OrderedIndex<RecentDocument>;
 
-/** The gateway's own index of the recent documents, kept by following the ordered log. */
+/** How many documents the similarity stage of this process holds. Undefined if another process does its work. */
+export type StageWindowSize = () => number | undefined;
+
+/**
+ * The gateway's own index of the recent documents, kept by following the ordered log. Beside a similarity stage, which
+ * holds the same documents, it reads nothing until it is first asked.
+ */
 export class RecentWindow {
-  /** When the latest document's record was written. */
-  lastArrival: number | undefined;
   /** Why it cannot answer yet. */
   problem: string | undefined;
   private readonly reader: EventReader;
@@ -57,16 +62,21 @@ export class RecentWindow {
   private readonly options: WindowOptions;
   /** It only skips what the window fails on. The stages make the dead letters. */
   private readonly guard = new RecordGuard({ group: 'gateway', input: 'ordered', partition: 0, nameOf: String });
+  private readonly stageSize: StageWindowSize | undefined;
+  /** Aborted by the first question. */
+  private readonly unasked = new AbortController();
   private index: RecentIndex | undefined;
+  private lastRead = 0;
   private sequence = 0;
   /** The offset up to which the index has the ordered log. */
   private next = 0;
 
-  constructor(reader: EventReader, weighting: Weighting, options: WindowOptions) {
+  constructor(reader: EventReader, weighting: Weighting, options: WindowOptions, stageSize?: StageWindowSize) {
     this.reader = reader;
     this.log = reader.log;
     this.weighting = weighting;
     this.options = options;
+    this.stageSize = stageSize;
   }
 
   get isLoading(): boolean {
@@ -74,19 +84,25 @@ export class RecentWindow {
   }
 
   get size(): number {
-    return this.index?.size ?? 0;
+    const size = this.index?.size ?? this.stageSize?.();
+    if (size === undefined) this.unasked.abort();
+    return size ?? 0;
   }
 
   /** Waits for the whole index, since a half-built one would lack documents that exist. */
   async loaded(): Promise<RecentIndex> {
-    for (const deadline = Date.now() + LOADING_WAIT_MS; !this.index; await sleep(25)) {
-      if (Date.now() > deadline) throw new StreamError('UNAVAILABLE', this.problem ?? 'The gateway is stopping.');
+    this.unasked.abort();
+    for (const asked = Date.now(); !this.index; await sleep(5)) {
+      // A gateway that calls itself ready must answer, so the wait goes on for as long as the loading does.
+      const since = this.problem ? asked : Math.max(asked, this.lastRead);
+      if (Date.now() > since + LOADING_WAIT_MS) throw new StreamError('UNAVAILABLE', this.problem ?? LOADING);
     }
     return this.index;
   }
 
   /** Waits a while for the index to reach the log's present end: an event can be out before its document is indexed. */
   async current(): Promise<RecentIndex> {
+    this.unasked.abort();
     let end = Number.POSITIVE_INFINITY;
     this.log.bounds('ordered').then(
       ([bounds]) => (end = bounds.end),
@@ -103,7 +119,10 @@ export class RecentWindow {
   }
 
   async run(signal: AbortSignal, logger: Logger): Promise<void> {
-    this.problem = LOADING;
+    const wanted = AbortSignal.any([signal, this.unasked.signal]);
+    if (!this.stageSize) this.problem = LOADING;
+    else if (!wanted.aborted) await once(wanted, 'abort');
+    if (signal.aborted) return;
     const onRetry = ({ message }: Error): void => {
       const problem = `The gateway cannot read the recent documents: ${message}`;
       if (problem !== this.problem) logger.warn(problem);
@@ -133,6 +152,7 @@ export class RecentWindow {
     for await (const { records, next, end: head } of follow(this.log, 'ordered', { from, signal, onGap })) {
       for (const record of records) this.applyRecord(index, record);
       this.next = next;
+      this.lastRead = Date.now();
       // Otherwise the next search would pay for all the indexing.
       if (next >= head) index.prepare();
       if (next >= end) publish();
@@ -148,6 +168,7 @@ export class RecentWindow {
       const range = { partition: 0, start: Math.max(to - step, start), end: to };
       for await (const { records } of readRange(this.log, 'ordered', range)) {
         signal.throwIfAborted();
+        this.lastRead = Date.now();
         for (const record of records) {
           const entries = this.guard.decode(record, decodeChunk)?.entries ?? [];
           const added = entries.filter(({ change }) => change === 'new').length;
@@ -171,7 +192,6 @@ export class RecentWindow {
 
   private apply(index: RecentIndex, { partition, dictionary }: OrderedChunk, entry: OrderedEntry): void {
     const { id, revisable, title, group, timestamp, arrival, offset } = entry;
-    if (entry.change !== 'statistics') this.lastArrival = arrival;
     const document: RecentDocument | undefined = isDocument(entry)
       ? {
           id,

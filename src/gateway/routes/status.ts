@@ -9,6 +9,7 @@ import { STAGES } from '../../stages/registry.ts';
 import type { Backend } from '../../storage/store.ts';
 import type { Access } from '../http/access.ts';
 import { defineRoute, type Route } from '../http/route.ts';
+import { LastArrival } from '../read-model/last-arrival.ts';
 import type { RecentWindow } from '../read-model/recent-window.ts';
 import { TAIL_LENGTH, TopicTail } from '../read-model/topic-tail.ts';
 import { accessSchema, deadLetterListSchema, limitSchema } from './schemas.ts';
@@ -41,6 +42,7 @@ function stateOf({ stalled, sample }: Reading, problems: readonly string[], idle
 
 export function statusRoutes({ kind }: Backend, reader: EventReader, monitor: Monitor, window: RecentWindow): Route[] {
   const letters = new TopicTail(reader, 'dead-letters', deadLetterKind);
+  const arrivals = new LastArrival(reader.log);
   return [
     defineRoute({
       method: 'GET',
@@ -50,10 +52,10 @@ export function statusRoutes({ kind }: Backend, reader: EventReader, monitor: Mo
       query: z.strictObject({}),
       response: statsSchema,
       async handle() {
-        const [reading, total] = await Promise.all([monitor.read(), letters.total()]);
+        const [reading, total, lastArrival] = await Promise.all([monitor.read(), letters.total(), arrivals.read()]);
         const { sample, prunedTerms, workers } = reading;
         const problems = reading.problems.concat(window.problem ?? []);
-        const idleMs = window.lastArrival === undefined ? null : Math.max(sample.time - window.lastArrival, 0);
+        const idleMs = lastArrival === undefined ? null : Math.max(sample.time - lastArrival, 0);
         const state: Stats['state'] = isStarting(reading, window) ? 'starting' : stateOf(reading, problems, idleMs);
         const sizes = { prunedTerms, deadLetters: total, windowSize: window.size };
         return { ...sample, ...sizes, backend: kind, state, problems, idleMs, workers };
