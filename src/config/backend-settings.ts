@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { choice, duration, file, integer, type SettingGroup, text, toggle, type Values } from './setting.ts';
 import * as z from './zod.ts';
 
@@ -25,7 +27,9 @@ function topicName(longest: number): z.ZodType<string> {
   );
 }
 
-const pem = file((contents) => {
+const mechanism = choice('plain', 'scram-sha-256', 'scram-sha-512', 'oauthbearer');
+
+export const pem: z.ZodType<string> = file((contents) => {
   if (!contents.includes('-----BEGIN ')) throw new Error('it is not in PEM format');
   return contents.toString();
 });
@@ -62,22 +66,40 @@ export const logSettings = {
   tlsKey: { value: 'FILE', help: "that certificate's key, in PEM", schema: pem },
   sasl: {
     value: 'MECHANISM',
-    help: 'log in to Kafka with plain, scram-sha-256 or scram-sha-512',
+    help: 'log in to Kafka with plain, scram-sha-256, scram-sha-512 or oauthbearer',
     schema: text
       .transform((name) => name.toLowerCase())
-      .pipe(
-        choice('plain', 'scram-sha-256', 'scram-sha-512') as z.ZodType<
-          'plain' | 'scram-sha-256' | 'scram-sha-512',
-          string
-        >,
-      ),
+      .pipe(mechanism as z.ZodType<z.output<typeof mechanism>, string>),
   },
-  saslUsername: { value: 'NAME', help: 'the Kafka user', schema: text },
+  saslUsername: { value: 'NAME', help: "the Kafka user, or with --sasl-token-url the client's id", schema: text },
   saslPassword: {
     value: 'PASSWORD',
     help: "that user's password; prefer the variable, since flags show in process lists",
     schema: text,
     secret: true,
+  },
+  saslTokenUrl: {
+    value: 'URL',
+    help: 'for oauthbearer: the OAuth endpoint that gives a token for the client id and secret',
+    schema: text.refine(
+      (url) => /^https?:\/\/[^@/]+(\/|$)/.test(url) && URL.canParse(url),
+      'must be an https:// URL with no login in it',
+    ),
+    secret: true,
+  },
+  saslScope: { value: 'SCOPE', help: 'the scope to ask that endpoint for', schema: text },
+  saslTokenModule: {
+    value: 'FILE',
+    help: 'for oauthbearer: a JavaScript module whose default export gives a token',
+    schema: text.transform((path) => resolve(path)).refine(existsSync, 'must be a file that exists'),
+  },
+  saslExtensions: {
+    value: 'NAME=VALUE,...',
+    help: 'for oauthbearer: what to send with the token, such as logicalCluster=lkc-1',
+    schema: list.refine(
+      (items) => items.every((item) => /^(?!auth=)[a-z]+=[ -~]+$/i.test(item)),
+      'must be NAME=VALUE, with commas between',
+    ),
   },
 } as const satisfies SettingGroup;
 

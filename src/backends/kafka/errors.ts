@@ -1,5 +1,5 @@
 import { hasCode, StreamError, type StreamErrorCode } from '../../storage/errors.ts';
-import { KafkaError } from './client/error.ts';
+import { KafkaError, typeOf } from './client/error.ts';
 
 const CHECK = '"termstream check" lists every right that is missing.';
 
@@ -26,6 +26,20 @@ const LASTING: Record<string, string> = {
     'The topic holds records in a format from before Kafka 0.11. Copy them to a new topic.',
 };
 
+const TOKEN_FAILURES: Record<string, { code: StreamErrorCode; explain(cause: string): string }> = {
+  TOKEN_SOURCE_UNAVAILABLE: { code: 'UNAVAILABLE', explain: (cause) => `There is no token for Kafka now: ${cause}.` },
+  TOKEN_SOURCE_MISCONFIGURED: {
+    code: 'SETUP',
+    explain: (cause) =>
+      `There is no token for Kafka: ${cause}. Check --sasl-token-module, or --sasl-token-url with --sasl-username, --sasl-password and --sasl-scope.`,
+  },
+  TOKEN_REFUSED: {
+    code: 'SETUP',
+    explain: (cause) =>
+      `Kafka refused the token (${cause}). Check its issuer, audience, scope and expiry, and --sasl-extensions.`,
+  },
+};
+
 /** Gives a failure of the client a message that says what to do. `doing` completes "while ...". */
 export function explained<T>(doing: string, requests: Promise<T>): Promise<T> {
   return requests.catch((error) => Promise.reject(explainKafka(error, doing)));
@@ -36,6 +50,7 @@ export function explainKafka(error: unknown, doing: string): Error {
   if (!(error instanceof KafkaError)) return error as Error;
   const { message, type = '' } = error;
   const failure = (code: StreamErrorCode, text: string): StreamError => new StreamError(code, text, { cause: error });
+  if (type in TOKEN_FAILURES) return failure(TOKEN_FAILURES[type].code, TOKEN_FAILURES[type].explain(message));
   if (type.includes('SASL')) {
     const remedy = 'Check --sasl, --sasl-username and --sasl-password, and that the port is one for SASL.';
     return failure('SETUP', `Kafka refused the login (${message}). ${remedy}`);
@@ -73,7 +88,7 @@ export function tooLarge(topic: string, bytes: number): StreamError {
 
 /** For a first connection, where the likely cause is a setting. */
 export function explainUnreachable(error: Error, brokers: readonly string[]): Error {
-  if (!hasCode(error, 'UNAVAILABLE')) return error;
+  if (!hasCode(error, 'UNAVAILABLE') || (typeOf(error) ?? '') in TOKEN_FAILURES) return error;
   const { message } = (error.cause ?? error) as Error;
   const remedy = /certificate/i.test(message)
     ? 'Give the CA that signed its certificate with --tls-ca, and any client certificate with --tls-cert and --tls-key.'

@@ -19,6 +19,7 @@ import { type ClaimContext, claimPartition } from './claim.ts';
 import { partitionBounds } from './client/bounds.ts';
 import { latestOffsets } from './client/offsets.ts';
 import { type ConnectionOptions, type Session, SessionHolder } from './client/session.ts';
+import { connectionOf } from './connection.ts';
 import { explained, explainKafka, explainUnreachable } from './errors.ts';
 import { joinGroup } from './membership.ts';
 import { KafkaReader } from './reader.ts';
@@ -43,15 +44,10 @@ export class KafkaLog implements Log {
   private isClosed = false;
 
   constructor(options: KafkaOptions) {
-    const { brokers, tls, tlsCa, tlsCert, tlsKey, sasl, saslUsername, saslPassword } = options;
-    if (new Set([sasl, saslUsername, saslPassword].map(Boolean)).size > 1) {
-      throw new StreamError('SETUP', '--sasl, --sasl-username and --sasl-password go together: give all three.');
-    }
-    if (!tlsCert !== !tlsKey) throw new StreamError('SETUP', '--tls-cert and --tls-key go together: give both.');
     this.options = options;
     this.hasInput = options.inputTopic !== undefined && options.inputTopic !== this.nameOf('documents');
     this.orderedBytes = orderedLogBytes(options);
-    this.connection = { brokers, tls, tlsCa, tlsCert, tlsKey, sasl, saslUsername, saslPassword };
+    this.connection = connectionOf(options);
     this.sessions = new SessionHolder(this.connection);
     const nameOf = (topic: Topic): string => this.nameOf(topic);
     this.claims = { connection: this.connection, copies: new CheckpointCopies(this), slowed: new Set(), nameOf };

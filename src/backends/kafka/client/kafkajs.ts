@@ -92,6 +92,7 @@ export interface Broker {
 }
 
 export interface Encoder {
+  readonly buffer: Buffer;
   writeBoolean(value: boolean): Encoder;
   writeInt8(value: number): Encoder;
   writeBuffer(value: Buffer): Encoder;
@@ -153,6 +154,8 @@ const ignore = (): void => {};
 const silent = { debug: ignore, info: ignore, warn: ignore, error: ignore, namespace: (): object => silent };
 /** The session keeps the deadlines, because kafkajs would poll every connection ten times a second for its own. */
 const NEVER_MS = 2 ** 29;
+/** A connection logs in again this long before its session ends. With kafkajs's 10 s, a shorter session would do so for each request. */
+const LOGIN_AHEAD_MS = 2000;
 
 export interface BrokerOptions {
   readonly host: string;
@@ -166,6 +169,7 @@ export function createBroker(options: BrokerOptions): Broker {
   const connectionPool = new (load('kafkajs/src/network/connectionPool'))({
     ...options,
     ...timeouts,
+    reauthenticationThreshold: LOGIN_AHEAD_MS,
     clientId: 'termstream',
     logger: silent,
   });

@@ -2,20 +2,17 @@ import { randomInt } from 'node:crypto';
 import { connect, isIP, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
-import type { SASLOptions } from 'kafkajs';
 import { addressOf, type ClusterView, confirmedView } from './cluster-view.ts';
 import { fromKafkaJs, KafkaError, typeOf } from './error.ts';
 import { type Broker, createBroker } from './kafkajs.ts';
+import { type LoginOptions, saslOf } from './login.ts';
 
-export interface ConnectionOptions {
+export interface ConnectionOptions extends LoginOptions {
   readonly brokers: readonly string[];
   readonly tls?: boolean;
   readonly tlsCa?: string;
   readonly tlsCert?: string;
   readonly tlsKey?: string;
-  readonly sasl?: 'plain' | 'scram-sha-256' | 'scram-sha-512';
-  readonly saslUsername?: string;
-  readonly saslPassword?: string;
 }
 
 const CONNECT_MS = 5000;
@@ -177,14 +174,14 @@ export class Session {
   }
 
   private async connect(address: string): Promise<Broker> {
-    const { tls, tlsCa: ca, tlsCert: cert, tlsKey: key, sasl: mechanism, saslUsername, saslPassword } = this.options;
+    const { tls, tlsCa: ca, tlsCert: cert, tlsKey: key } = this.options;
     const [, host, port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
     if (!host) throw new KafkaError(`there is no broker at "${address}"`);
     const target = { host, port: Number(port) };
     let isCurrent = false;
     const broker = createBroker({
       ...target,
-      sasl: mechanism && ({ mechanism, username: saslUsername, password: saslPassword } as SASLOptions),
+      sasl: saslOf(this.options),
       socketFactory: ({ onConnect }) => {
         if (!this.isOpen) throw this.failure;
         const socket =
