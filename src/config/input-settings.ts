@@ -1,4 +1,5 @@
 import { FORMATS } from '../input/files/format.ts';
+import { TimeZone } from '../time/time-zone.ts';
 import { choice, type SettingGroup, text, type Values } from './setting.ts';
 import * as z from './zod.ts';
 
@@ -6,6 +7,24 @@ const paths = z
   .union([text.transform((list) => list.split(',')), z.array(text)], 'must be field names, separated by commas')
   .transform((names) => names.map((name) => name.trim()))
   .refine((names) => names.length > 0 && !names.includes(''), 'must be field names, separated by commas');
+
+const zoneName = text.transform((name, context) => {
+  try {
+    return TimeZone.named(name).name;
+  } catch {
+    context.addIssue('must be the IANA name of a time zone, such as Asia/Seoul or Europe/London');
+    return z.NEVER;
+  }
+});
+
+export const timeZoneSetting = {
+  timeZone: {
+    value: 'ZONE',
+    help: 'the zone of times that name none, and where a day begins, such as Asia/Seoul',
+    schema: zoneName,
+    fallback: 'UTC',
+  },
+} as const satisfies SettingGroup;
 
 export const fieldSettings = {
   idField: {
@@ -39,6 +58,7 @@ export const fieldSettings = {
     help: 'how to read a date such as 01/02/2026: dmy or mdy',
     schema: choice('dmy', 'mdy'),
   },
+  ...timeZoneSetting,
 } as const satisfies SettingGroup;
 
 export const fileSettings = {

@@ -10,6 +10,7 @@ import type { StageReport } from '../runtime/status.ts';
 import type { StageSettings } from '../stages/registry.ts';
 import { TrendArchive } from '../stages/trends/archive.ts';
 import type { Backend } from '../storage/store.ts';
+import { TimeZone } from '../time/time-zone.ts';
 import type { Model } from '../weighting/model.ts';
 import { Access } from './http/access.ts';
 import { createApp } from './http/app.ts';
@@ -63,14 +64,15 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const storylines = new StorylineArchive(reader);
   const texts = new DocumentTexts(log, settings);
   const explorer = new Explorer(store, model, window, texts, { neighbors, minScore, sharedTerms });
+  const zone = TimeZone.named(settings.timeZone);
   const routes = [
     ...ingestRoutes(log, new BodyReader(settings), settings.maxLag, registry),
     await eventRoute({ reader, model, logger, registry, patienceMs, signal }),
     ...documentRoutes(explorer, window, new BodyReader(OWN_FIELDS)),
     ...trendRoutes(reader, archive, explorer, storylines),
-    ...storylineRoutes(storylines),
-    ...compareRoutes(store, model.weighting, archive, explorer),
-    ...statusRoutes(backend, reader, monitor, window),
+    ...storylineRoutes(storylines, zone),
+    ...compareRoutes(store, model.weighting, archive, explorer, zone),
+    ...statusRoutes(backend, reader, monitor, window, zone),
     accessRoute(access),
   ];
   const probes = probeAnswers(registry, () => stageProblems(reports()).concat(monitor.outage ?? window.problem ?? []));

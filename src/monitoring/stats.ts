@@ -22,6 +22,7 @@ const sampleSchema = z.object({
 
 export const statsSchema = sampleSchema.extend({
   backend: z.enum(['kafka', 'embedded']),
+  timeZone: z.string().describe('The IANA zone in which days and periods are meant.'),
   state: z.enum(['starting', 'live', 'idle', 'degraded', 'stalled']),
   problems: z.array(z.string()),
   idleMs: z.number().nullable().describe('The time since the last document. Null if there has been none.'),

@@ -1,8 +1,9 @@
+import { TimeZone } from '../time/time-zone.ts';
 import { Clocks } from './counts/clocks.ts';
 import { evict, type TimelineLimits } from './counts/eviction.ts';
 import { Groups } from './counts/groups.ts';
 import { RecentStories, type Story } from './counts/recent-stories.ts';
-import { DAY_MS, Timeline, type TrendWindow } from './counts/timeline.ts';
+import { Timeline, type TrendWindow } from './counts/timeline.ts';
 import { TrendVocabulary } from './counts/vocabulary.ts';
 import { Wordings } from './counts/wordings.ts';
 import { Announcements } from './review/announcements.ts';
@@ -44,6 +45,8 @@ const NO_TRENDS: readonly Trend[] = [];
 export interface DetectorOptions extends SignificanceOptions {
   /** Without it, the documents' times decide. */
   readonly windowMs: number | undefined;
+  /** An IANA name. The default is UTC. */
+  readonly timeZone?: string | undefined;
   readonly mute: readonly string[];
   readonly limits?: Limits;
 }
@@ -87,8 +90,8 @@ export class TrendDetector {
     this.options = options;
     this.limits = limits;
     this.collectAt = limits.terms;
-    this.timeline = new Timeline(windowMs);
-    this.clocks = new Clocks(this.timeline.windowMs, baselineMs);
+    this.timeline = new Timeline(windowMs, TimeZone.named(options.timeZone));
+    this.clocks = new Clocks(this.timeline.windowMs, baselineMs, this.timeline.zone);
     this.wordings = new Wordings(limits.recent);
     this.recent = new RecentStories(limits.recent, limits.recentCells, (story) => this.wordings.remove(story));
     this.groups = new Groups(limits.groups, limits.groupCells);
@@ -132,7 +135,7 @@ export class TrendDetector {
     const reached = Math.min(start, timeline.startOf(arrival));
     // Undated documents go by their arrival, and so by a clock of their own.
     const source = time === undefined ? ~observation.source : observation.source;
-    const dayOnly = time !== undefined && time % DAY_MS === 0;
+    const dayOnly = time !== undefined && timeline.isMidnight(time);
     const open = this.clocks.advance(source, reached, dayOnly, this.documents);
     if (!open) counters.late++;
 

@@ -142,7 +142,8 @@ export class SignificanceTest {
   isFlood(evidence: Evidence): boolean {
     const { span, count } = evidence;
     const baseline = this.timeline.windows.slice(span.baselineFrom, span.from);
-    const usualDay = span.baselineStories / new Set(baseline.map(({ start }) => Math.floor(start / DAY_MS))).size;
+    const usualDay =
+      span.baselineStories / new Set(baseline.map(({ start }) => this.timeline.zone.dayNumber(start))).size;
     return count >= FLOOD_SHARE * Math.max(this.fullSize(span), usualDay) && this.noveltyOf(evidence) >= FLOOD_RATIO;
   }
 

@@ -59,9 +59,10 @@ export function spansTo(timeline: Timeline, index: number, baselineMs: number): 
   const longest = Math.max(1, Math.floor((LONGEST_SPAN * Math.min(stretchedMs, HISTORY * baselineMs)) / windowMs));
   const spans: Span[] = [];
   for (let length = 1; length < 2 * longest; length *= 2) {
-    const from = timeline.indexOf(start - (Math.min(length, longest) - 1) * windowMs);
+    // By its middle, since a window is shorter or longer when the clocks change.
+    const from = timeline.indexOf(timeline.startOf(start - (Math.min(length, longest) - 1.5) * windowMs));
     if (from === spans.at(-1)?.from) continue;
-    const lengthMs = start + windowMs - windows[from].start;
+    const lengthMs = timeline.after(start) - windows[from].start;
     const ownBaselineMs = Math.max(baselineMs, from < index ? 2 * lengthMs : 0);
     const needed = historyNeeded(timeline, from, ownBaselineMs);
     if (needed.windows > 0 || needed.stories > 0) break;

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parsePeriod } from '../../src/gateway/routes/compare.ts';
 import * as schemas from '../../src/gateway/routes/schemas.ts';
 import { statsHistorySchema, statsSchema } from '../../src/monitoring/stats.ts';
+import { parsePeriod } from '../../src/time/period.ts';
+import { UTC } from '../../src/time/time-zone.ts';
 import type { Child } from '../support/child.ts';
 import { startHttpCli } from '../support/cli.ts';
 import { freshNamespace, tempFolder } from '../support/scratch.ts';
@@ -182,9 +183,9 @@ it.each([
   ['2026-05-01/2026-05-03', '2026-05-01T00:00Z', '2026-05-04T00:00Z'],
   ['2026-05-01T09:00/2026-05-01T19:30:00+09:00', '2026-05-01T09:00Z', '2026-05-01T10:30Z'],
 ])('reads the period %s', (period, from, to) => {
-  expect(parsePeriod(period)).toEqual([Date.parse(from), Date.parse(to)]);
+  expect(parsePeriod(period, UTC)).toEqual([Date.parse(from), Date.parse(to)]);
 });
 
 it.each(['May', '2026-02-30', '2026-05-03/2026-05-01', '2026-05-01T09:00Z'])('refuses the period %s', (period) => {
-  expect(parsePeriod(period)).toBeUndefined();
+  expect(parsePeriod(period, UTC)).toBeUndefined();
 });

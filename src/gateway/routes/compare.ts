@@ -3,6 +3,8 @@ import { csvFile } from '../../output/spreadsheet.ts';
 import type { TrendArchive } from '../../stages/trends/archive.ts';
 import { readCounts } from '../../storage/counts.ts';
 import type { Store } from '../../storage/store.ts';
+import { parsePeriod } from '../../time/period.ts';
+import type { TimeZone } from '../../time/time-zone.ts';
 import { COMPARE_METHODS, compareCounts, type TermComparison } from '../../trends/compare.ts';
 import type { Weighting } from '../../weighting/weighting.ts';
 import { HttpError } from '../http/http-error.ts';
@@ -11,10 +13,8 @@ import type { Explorer } from '../read-model/explorer.ts';
 import { comparableSchema, comparisonSchema, limitSchema } from './schemas.ts';
 import { withIsoTimes } from './trends.ts';
 
-const DAY_MS = 86_400_000;
 const KINDS = ['documents', 'groups', 'periods'] as const;
 const COLUMNS = ['term', 'score', 'countA', 'totalA', 'countB', 'totalB', 'g2', 'delta', 'weightA', 'weightB'] as const;
-const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
 interface Side {
   readonly name: string;
@@ -23,27 +23,24 @@ interface Side {
   readonly partial?: string;
 }
 
-/** A day, or START/END. A time with no zone is UTC, and a day at the end is included. */
-export function parsePeriod(period: string): [from: number, to: number] | undefined {
-  const [first, last = first, ...rest] = period.split('/');
-  if (rest.length > 0 || ![first, last].every((time) => isoTime.safeParse(time).success)) return undefined;
-  const instant = (time: string): number => Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
-  const [from, to] = [instant(first), instant(last) + (last.includes('T') ? 0 : DAY_MS)];
-  return from < to ? [from, to] : undefined;
-}
-
 function toCsv(rows: readonly TermComparison[]): string {
   const columns = COLUMNS.filter((column) => rows.length === 0 || column in rows[0]);
   return csvFile([columns, ...rows.map((row) => columns.map((column) => row[column]))]);
 }
 
-export function compareRoutes(store: Store, weighting: Weighting, archive: TrendArchive, explorer: Explorer): Route[] {
+export function compareRoutes(
+  store: Store,
+  weighting: Weighting,
+  archive: TrendArchive,
+  explorer: Explorer,
+  zone: TimeZone,
+): Route[] {
   async function sideOf(kind: (typeof KINDS)[number], name: string, field: string): Promise<Side> {
     if (kind === 'documents') {
       const { document, counts } = await explorer.find(name, field);
       return { name: document.title ?? name, documents: 1, counts };
     }
-    const period = kind === 'periods' ? parsePeriod(name) : undefined;
+    const period = kind === 'periods' ? parsePeriod(name, zone) : undefined;
     if (kind === 'periods' && !period) {
       const message = `"${field}" must be a day such as 2026-05-01, or START/END in ISO 8601 with the start first.`;
       throw new HttpError(400, 'INVALID_REQUEST', message, { field });

@@ -7,6 +7,7 @@ import { startOf } from '../../output/text-start.ts';
 import type { EventReader } from '../../runtime/event-reader.ts';
 import { STAGES } from '../../stages/registry.ts';
 import type { Backend } from '../../storage/store.ts';
+import type { TimeZone } from '../../time/time-zone.ts';
 import type { Access } from '../http/access.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { LastArrival } from '../read-model/last-arrival.ts';
@@ -40,7 +41,13 @@ function stateOf({ stalled, sample }: Reading, problems: readonly string[], idle
   return sample.documentsPerSecond > 0 || (idleMs !== null && idleMs < IDLE_AFTER_MS) ? 'live' : 'idle';
 }
 
-export function statusRoutes({ kind }: Backend, reader: EventReader, monitor: Monitor, window: RecentWindow): Route[] {
+export function statusRoutes(
+  { kind }: Backend,
+  reader: EventReader,
+  monitor: Monitor,
+  window: RecentWindow,
+  zone: TimeZone,
+): Route[] {
   const letters = new TopicTail(reader, 'dead-letters', deadLetterKind);
   const arrivals = new LastArrival(reader.log);
   return [
@@ -58,7 +65,7 @@ export function statusRoutes({ kind }: Backend, reader: EventReader, monitor: Mo
         const idleMs = lastArrival === undefined ? null : Math.max(sample.time - lastArrival, 0);
         const state: Stats['state'] = isStarting(reading, window) ? 'starting' : stateOf(reading, problems, idleMs);
         const sizes = { prunedTerms, deadLetters: total, windowSize: window.size };
-        return { ...sample, ...sizes, backend: kind, state, problems, idleMs, workers };
+        return { ...sample, ...sizes, backend: kind, timeZone: zone.name, state, problems, idleMs, workers };
       },
     }),
     defineRoute({

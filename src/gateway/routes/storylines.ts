@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { excerpt } from '../../input/records/limits.ts';
+import { periodBetween } from '../../time/period.ts';
+import { type TimeZone, UTC } from '../../time/time-zone.ts';
 import { HttpError } from '../http/http-error.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { NotFoundError } from '../read-model/not-found.ts';
 import type { ArchivedDocument, ArchivedStoryline, StorylineArchive } from '../read-model/storyline-archive.ts';
-import { parsePeriod } from './compare.ts';
 import { limitSchema } from './schemas.ts';
 import { type StorylineDetail, storylineListSchema, storylinePageSchema } from './storyline-schemas.ts';
 
@@ -12,14 +13,13 @@ const LISTED_DOCUMENTS = 5;
 const MAX_HISTORY_STEPS = 100;
 /** A minute, ten minutes, an hour, a day, a week and 30 days. */
 const STEPS_MS = [1, 10, 60, 1440, 10_080, 43_200].map((minutes) => minutes * 60_000);
-const [EARLIEST, LATEST] = ['0001-01-01', '9999-12-31'];
 
 const timeSchema = z
   .string()
-  .refine((time) => parsePeriod(`${time}/${LATEST}`), 'must be a day or a time in ISO 8601, such as 2026-05-01');
+  .refine((time) => periodBetween(time, undefined, UTC), 'must be a day or a time in ISO 8601, such as 2026-05-01');
 
 const selection = {
-  from: timeSchema.optional().describe('A day or a time in ISO 8601. Without a zone it is UTC.'),
+  from: timeSchema.optional().describe('A day or a time in ISO 8601. Without a zone it is in --time-zone.'),
   to: timeSchema.optional().describe('The end of the period. A day is included.'),
   group: z.string().optional(),
   after: z
@@ -28,8 +28,8 @@ const selection = {
     .optional(),
 };
 
-function selector({ from = EARLIEST, to = LATEST, group }: { from?: string; to?: string; group?: string }) {
-  const period = parsePeriod(`${from}/${to}`);
+function selector({ from, to, group }: { from?: string; to?: string; group?: string }, zone: TimeZone) {
+  const period = periodBetween(from, to, zone);
   if (!period) throw new HttpError(400, 'INVALID_REQUEST', '"to": must be after "from"', { field: 'to' });
   const [start, end] = period;
   return (document: ArchivedDocument): boolean =>
@@ -57,19 +57,22 @@ function pageOf<T>(items: readonly T[], keyOf: (item: T) => SortKey, limit: numb
 
 const iso = (time: number): string => new Date(time).toISOString();
 
-function historyOf(times: Float64Array): StorylineDetail['history'] {
+function historyOf(times: Float64Array, zone: TimeZone): StorylineDetail['history'] {
   const span = times[times.length - 1] - times[0];
   const step = STEPS_MS.find((each) => span < each * MAX_HISTORY_STEPS) ?? STEPS_MS[STEPS_MS.length - 1];
   const counts = new Map<number, number>();
-  for (const time of times) counts.set(Math.floor(time / step), (counts.get(Math.floor(time / step)) ?? 0) + 1);
+  for (const time of times) {
+    const start = zone.startOf(time, step);
+    counts.set(start, (counts.get(start) ?? 0) + 1);
+  }
   let size = 0;
-  return Array.from(counts, ([index, count]) => {
+  return Array.from(counts, ([start, count]) => {
     size += count;
-    return { start: iso(index * step), end: iso((index + 1) * step), count, size };
+    return { start: iso(start), end: iso(zone.after(start, step)), count, size };
   });
 }
 
-export function storylineRoutes(archive: StorylineArchive): Route[] {
+export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Route[] {
   /** `selected` is not empty. */
   function describe(storyline: ArchivedStoryline, selected: ArchivedDocument[], limit: number, after?: string) {
     const { title, keywords } = archive.headingOf(storyline);
@@ -88,7 +91,7 @@ export function storylineRoutes(archive: StorylineArchive): Route[] {
       stories: selected.filter(({ copy }) => !copy).length,
       start: iso(times[0]),
       end: iso(times[times.length - 1]),
-      history: historyOf(times),
+      history: historyOf(times, zone),
       documents: items.map(({ id, title, group, time, fields, copy }) => {
         return { id, title, group, timestamp: iso(time), fields, copy };
       }),
@@ -109,7 +112,7 @@ export function storylineRoutes(archive: StorylineArchive): Route[] {
       }),
       response: storylineListSchema,
       async handle({ document, limit, after, ...wanted }) {
-        const isSelected = selector(wanted);
+        const isSelected = selector(wanted, zone);
         const [only] = document === undefined ? [] : await archive.ofDocuments([document]);
         const sized: { storyline: ArchivedStoryline; size: number }[] = [];
         for (const storyline of (await archive.all()).values()) {
@@ -132,7 +135,7 @@ export function storylineRoutes(archive: StorylineArchive): Route[] {
       query: z.strictObject({ id: z.string().min(1), ...selection, limit: limitSchema(100, 1000) }),
       response: storylinePageSchema,
       async handle({ id, limit, after, ...wanted }) {
-        const isSelected = selector(wanted);
+        const isSelected = selector(wanted, zone);
         const storyline = (await archive.all()).get(id);
         if (!storyline) throw new NotFoundError(`No kept storyline has the id ${excerpt(id)}.`, 'id');
         const selected = storyline.documents.filter(isSelected);

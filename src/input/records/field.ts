@@ -14,6 +14,8 @@ export interface FieldOptions {
   readonly authorField?: string;
   readonly timestampField: string;
   readonly dateOrder?: DateOrder | undefined;
+  /** An IANA name, for times with no zone. The default is UTC. */
+  readonly timeZone?: string | undefined;
   /** For a recount of what 0.1.1 counted: it took a JSON key's only column for the id, whatever its name. */
   readonly legacyKeys?: boolean;
 }

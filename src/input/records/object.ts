@@ -1,4 +1,5 @@
 import type { NewRecord } from '../../storage/log.ts';
+import { TimeZone } from '../../time/time-zone.ts';
 import type { Deletion, Document } from '../document.ts';
 import { authorOf } from './author.ts';
 import { type Contents, openEnvelope } from './envelope.ts';
@@ -24,6 +25,7 @@ export class ObjectDecoder {
   readonly #group: FieldReader;
   readonly #author: FieldReader;
   readonly #timestamp: FieldReader;
+  readonly #zone: TimeZone;
 
   constructor(fields: FieldOptions) {
     this.#fields = fields;
@@ -35,6 +37,7 @@ export class ObjectDecoder {
     this.#group = fieldReader(fields.groupField);
     this.#author = fieldReader(fields.authorField ?? 'author');
     this.#timestamp = fieldReader(fields.timestampField);
+    this.#zone = TimeZone.named(fields.timeZone);
   }
 
   decode(object: JsonObject, json: string, record: NewRecord, position: () => string): Document | Deletion {
@@ -148,8 +151,9 @@ export class ObjectDecoder {
     if (value === undefined || value === '') return undefined;
     if (typeof value !== 'string' && typeof value !== 'number') throw this.#wrongType('timestamp', typeName(value));
     // Debezium writes a DATE column as days since 1970.
-    if (change && typeof value === 'number' && Math.abs(value) < 100_000) return Math.round(value * 86_400_000);
-    return parseTimestamp(value, this.#fields.dateOrder);
+    if (change && typeof value === 'number' && Math.abs(value) < 100_000)
+      return this.#zone.instantOf(Math.round(value * 86_400_000));
+    return parseTimestamp(value, this.#fields.dateOrder, this.#zone);
   }
 
   #wrongType(part: Label | 'text' | 'timestamp', found: string, path = String(this.#fields[`${part}Field`])): Refusal {

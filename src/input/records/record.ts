@@ -19,7 +19,8 @@ const JSON_SCALAR = /^\s*(?:null|true|false|-?\d+(?:\.\d+)?)\s*$/;
 /** The decoder is a pure function of the record, and never throws. */
 export function createDecoder(fields: FieldOptions = OWN_FIELDS): Decoder {
   const theirs = new ObjectDecoder(fields);
-  const ours = new ObjectDecoder({ ...OWN_FIELDS, dateOrder: fields.dateOrder, legacyKeys: fields.legacyKeys });
+  const { dateOrder, timeZone, legacyKeys } = fields;
+  const ours = new ObjectDecoder({ ...OWN_FIELDS, dateOrder, timeZone, legacyKeys });
   return (record, position) => {
     const decoder = record.canonical ? ours : theirs;
     const rejected = ({ code, reason }: Refusal): Rejection => ({

@@ -1,3 +1,4 @@
+import { type TimeZone, UTC } from '../../time/time-zone.ts';
 import { excerpt, Refusal } from './limits.ts';
 
 export type DateOrder = 'dmy' | 'mdy';
@@ -32,9 +33,9 @@ const FORMS = [
 
 type Parts = Partial<Record<string, string>>;
 
-/** Epoch milliseconds. A time with no zone is UTC. Throws a `Refusal`. */
-export function parseTimestamp(value: string | number, order?: DateOrder): number {
-  const time = typeof value === 'number' ? fromNumber(value) : fromText(value, order);
+/** Epoch milliseconds. A time with no zone is in `zone`. Throws a `Refusal`. */
+export function parseTimestamp(value: string | number, order?: DateOrder, zone: TimeZone = UTC): number {
+  const time = typeof value === 'number' ? fromNumber(value, zone) : fromText(value, order, zone);
   if (time >= YEAR_0 && time < YEAR_10000) return time;
   throw new Refusal(
     'INVALID_TIMESTAMP',
@@ -42,27 +43,34 @@ export function parseTimestamp(value: string | number, order?: DateOrder): numbe
   );
 }
 
-function fromNumber(value: number): number {
+function fromNumber(value: number, zone: TimeZone): number {
   // As epoch values, 20260501 and 20260501093000 would fall in 1970 and 2612.
-  if ((value > 19e6 && value < 21e6) || (value > 19e12 && value < 21e12)) return fromForms(String(value));
+  if ((value > 19e6 && value < 21e6) || (value > 19e12 && value < 21e12))
+    return fromForms(String(value), undefined, zone);
   const size = Math.abs(value);
   if (size < 1e11) return Math.round(value * 1000);
   return Math.floor(size < 1e14 ? value : size < 1e17 ? value / 1e3 : Math.round(value / 1e3) / 1e3);
 }
 
-function fromText(text: string, order: DateOrder | undefined): number {
+function fromText(text: string, order: DateOrder | undefined, zone: TimeZone): number {
   if (ISO_WITH_ZONE.test(text)) return Date.parse(text);
   if (text.length > 100) return Number.NaN;
   // A shorter number is more likely a year or a spreadsheet's day number than a second of January 1970.
-  if (/^\s*-?\d{8,}(?:\.\d+)?\s*$/.test(text)) return fromNumber(Number(text));
+  if (/^\s*-?\d{8,}(?:\.\d+)?\s*$/.test(text)) return fromNumber(Number(text), zone);
   const plain = text.toLowerCase().replace(/\s+/g, ' ').trim();
-  return fromForms(plain.replace(WEEKDAY, '').replace(/(?<=\d{2}:?\d{2}|z|gmt|utc?) ?(?:\(.*\)|\[.*\])$/, ''), order);
+  return fromForms(
+    plain.replace(WEEKDAY, '').replace(/(?<=\d{2}:?\d{2}|z|gmt|utc?) ?(?:\(.*\)|\[.*\])$/, ''),
+    order,
+    zone,
+  );
 }
 
-function fromForms(text: string, order?: DateOrder): number {
+function fromForms(text: string, order: DateOrder | undefined, zone: TimeZone): number {
   for (const form of FORMS) {
     const parts: Parts | undefined = form.exec(text)?.groups;
-    if (parts) return midnight(parts.first ? inOrder(parts, text, order) : parts) + sinceMidnight(parts);
+    if (!parts) continue;
+    const time = midnight(parts.first ? inOrder(parts, text, order) : parts) + sinceMidnight(parts);
+    return parts.zone || parts.sign ? time : zone.instantOf(time);
   }
   return Number.NaN;
 }

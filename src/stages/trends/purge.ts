@@ -14,7 +14,7 @@ const UNUSED: Omit<DetectorOptions, 'windowMs'> = { baselineMs: 1, threshold: 20
 export async function purgeTrends({ log, store }: Backend, { deletions, terms }: Purged): Promise<void> {
   await editSnapshot<SavedState>(store.table(SNAPSHOT_TABLE), (state, settings) => {
     const windowMs = state.minutes ? undefined : Number.parseInt(settings, 10);
-    const detector = new TrendDetector({ ...UNUSED, windowMs }, () => []);
+    const detector = new TrendDetector({ ...UNUSED, windowMs, timeZone: /^\d+@(\S+)/.exec(settings)?.[1] }, () => []);
     restoreState(detector, state);
     for (const { story } of detector.recent.all()) {
       if (story && deletions.has(story.id, story.version)) detector.delete(story.id);

@@ -8,6 +8,7 @@ import { checkFormat } from '../../storage/errors.ts';
 import type { Batch, NewRecord } from '../../storage/log.ts';
 import { decodeChunk } from '../../storage/ordered-log.ts';
 import type { Tables } from '../../storage/table.ts';
+import type { Timeline } from '../../trends/counts/timeline.ts';
 import { TrendDetector } from '../../trends/detector.ts';
 import { restoreState, type SavedState, type SavedStateV1, STATE_FORMAT, saveState } from '../../trends/saved-state.ts';
 import type { Model } from '../../weighting/model.ts';
@@ -17,6 +18,7 @@ import { readChunk, statusOf } from './feed.ts';
 import { TrendPublisher } from './publisher.ts';
 
 const ARCHIVE_INTERVAL_MS = 1000;
+const SOLSTICES = [Date.UTC(2025, 5, 21), Date.UTC(2025, 11, 21)];
 export const SNAPSHOT_TABLE = 'trend-snapshot';
 
 export interface TrendsOptions {
@@ -26,12 +28,20 @@ export interface TrendsOptions {
   readonly trendThreshold: number;
   readonly trendMinStories: number;
   readonly trendMute?: readonly string[];
+  readonly timeZone?: string;
+}
+
+/** Only where windows are cut decides what the counts mean. Most zones cut hours where UTC does. */
+function windowSettings({ windowMs, zone }: Timeline): string {
+  const cutsLikeUtc = SOLSTICES.every((time) => zone.offsetAt(time) % windowMs === 0);
+  return cutsLikeUtc ? String(windowMs) : `${windowMs}@${zone.name}`;
 }
 
 /** Without `tables` it keeps neither snapshots nor the archive. */
 export function createTrendsStage(model: Model, tables: Tables | undefined, options: TrendsOptions): Processor {
   const detectorOptions = {
     windowMs: options.trendWindow,
+    timeZone: options.timeZone,
     baselineMs: options.trendBaseline,
     threshold: options.trendThreshold,
     minStories: options.trendMinStories,
@@ -44,8 +54,8 @@ export function createTrendsStage(model: Model, tables: Tables | undefined, opti
     const { bounds, checkpoint, signal, guard = UNGUARDED } = context;
     const detector = new TrendDetector(detectorOptions, termsOf);
     const metadata = decodeMetadata(checkpoint?.metadata);
-    // Only the window's length decides what the counts mean. 0.1.1 added the analyzer's fingerprint to it.
-    const settings = String(detector.timeline.windowMs);
+    const settings = windowSettings(detector.timeline);
+    // 0.1.1 added the analyzer's fingerprint.
     const accepts = (stored: string): boolean => stored.split(' ')[0] === settings;
     let committed = checkpoint?.offset ?? bounds.start;
     const table = tables?.table(SNAPSHOT_TABLE);

@@ -1,3 +1,4 @@
+import type { TimeZone } from '../../time/time-zone.ts';
 import { DAY_MS } from './timeline.ts';
 
 /** After this many late documents in a row, in order of time, a source's clock is set back. */
@@ -19,8 +20,10 @@ export class Clocks {
   readonly bySource = new Map<number, Clock>();
   private readonly windowMs: number;
   private readonly baselineMs: number;
+  private readonly zone: TimeZone;
 
-  constructor(windowMs: number, baselineMs: number) {
+  constructor(windowMs: number, baselineMs: number, zone: TimeZone) {
+    this.zone = zone;
     this.windowMs = windowMs;
     this.baselineMs = baselineMs;
   }
@@ -28,7 +31,8 @@ export class Clocks {
   /** Moves the source's clock to the window at `start`, and says whether that window was still open. */
   advance(source: number, start: number, dayOnly: boolean, seenAt: number): boolean {
     const clock = this.bySource.get(source) ?? this.begin(source, start);
-    const grace = dayOnly ? Math.max(this.windowMs, DAY_MS) : this.windowMs;
+    const clocksSetBack = Math.max(0, this.zone.offsetAt(start) - this.zone.offsetAt(clock.reached));
+    const grace = (dayOnly ? Math.max(this.windowMs, DAY_MS) : this.windowMs) + clocksSetBack;
     clock.seenAt = seenAt;
     if (start >= clock.reached - grace) clock.reached = Math.max(clock.reached, start);
     else if (this.hasRewound(clock, start, grace)) clock.reached = start;

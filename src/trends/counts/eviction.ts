@@ -29,7 +29,7 @@ export function evict(timeline: Timeline, limits: TimelineLimits, open: Readonly
     if (windows.length - dropped.size <= roomForWindows && (cells <= roomForCells || needed.has(window))) break;
     dropped.add(window);
     cells -= window.counts.size;
-    timeline.droppedUntil = Math.max(timeline.droppedUntil, window.start + timeline.windowMs);
+    timeline.droppedUntil = Math.max(timeline.droppedUntil, timeline.after(window.start));
   }
   timeline.drop(dropped);
 

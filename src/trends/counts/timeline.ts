@@ -1,4 +1,5 @@
 import { withRoom } from '../../analysis/vocabulary.ts';
+import { type TimeZone, UTC } from '../../time/time-zone.ts';
 import { type DaySum, daySumOf } from './day-sums.ts';
 import { Frequencies, fairShare } from './frequencies.ts';
 
@@ -26,6 +27,7 @@ export class TrendWindow extends Frequencies {
 /** The windows that hold stories, in order of time. Any of them may still grow, since sources run out of step. */
 export class Timeline {
   readonly windowMs: number;
+  readonly zone: TimeZone;
   windows: TrendWindow[] = [];
   /** Over all windows: the stories, and the entries of their counts. */
   stories = 0;
@@ -42,7 +44,8 @@ export class Timeline {
   private latest: TrendWindow | undefined;
 
   /** With no `windowMs`, a window is an hour, or a day where documents are dated by day. */
-  constructor(windowMs: number | undefined) {
+  constructor(windowMs: number | undefined, zone: TimeZone = UTC) {
+    this.zone = zone;
     this.windowMs = windowMs ?? HOUR_MS;
     this.findsDays = windowMs === undefined;
   }
@@ -55,15 +58,27 @@ export class Timeline {
   /** Whether the window at `index` and its neighbours each hold a whole day's documents at midnight. */
   isDatedByDay(index: number): boolean {
     const near = this.windows.slice(Math.max(0, index - 1), index + 2);
-    return near.length > 1 && near.every(({ start }) => start % DAY_MS === 0);
+    return near.length > 1 && near.every(({ start }) => this.holdsMidnight(start));
+  }
+
+  /** A source that dates by day may have written midnight in UTC, whatever the zone here. */
+  isMidnight(time: number): boolean {
+    return time % DAY_MS === 0 || time === this.zone.startOfDay(time);
   }
 
   endOf(index: number): number {
-    return this.windows[index].start + (this.findsDays && this.isDatedByDay(index) ? DAY_MS : this.windowMs);
+    const { start } = this.windows[index];
+    if (!this.findsDays || !this.isDatedByDay(index)) return this.after(start);
+    return start === this.zone.startOfDay(start) ? this.zone.startOfDay(start, 1) : start + DAY_MS;
   }
 
   startOf(time: number): number {
-    return Math.floor(time / this.windowMs) * this.windowMs;
+    return this.zone.startOf(time, this.windowMs);
+  }
+
+  /** The start of the next window, whether or not it holds stories. */
+  after(start: number): number {
+    return this.zone.after(start, this.windowMs);
   }
 
   /** The index of the first window that starts at `time` or later. */
@@ -87,8 +102,8 @@ export class Timeline {
   baselineOf(index: number, baselineMs: number): number {
     let from = index;
     for (let covered = 0; from > 0; from--) {
-      const earlier = this.windows[from - 1].start;
-      const later = this.windows[from].start;
+      const earlier = this.zone.wallOf(this.windows[from - 1].start);
+      const later = this.zone.wallOf(this.windows[from].start);
       const emptyDays = Math.max(0, Math.floor(later / DAY_MS) - Math.ceil((earlier + this.windowMs) / DAY_MS));
       covered += later - earlier - emptyDays * DAY_MS;
       if (covered > baselineMs && from < index) break;
@@ -182,7 +197,13 @@ export class Timeline {
     pruned.prune(Math.ceil(room * PRUNED_SHARE));
   }
 
-  /** Sums the day that begins with the window at `index`, if it ends before `to` and is over. */
+  private holdsMidnight(start: number): boolean {
+    return (
+      this.isMidnight(start) || (this.windowMs <= HOUR_MS && Math.ceil(start / DAY_MS) * DAY_MS < this.after(start))
+    );
+  }
+
+  /** Sums the UTC day that begins with the window at `index`, if it ends before `to` and is over. */
   private sumDay(index: number, to: number): DaySum | undefined {
     const { windows } = this;
     const day = Math.floor(windows[index].start / DAY_MS);
