@@ -2,6 +2,7 @@
 import type { Deletions, Versioned } from '../storage/deletions.ts';
 import type { LogRecord } from '../storage/log.ts';
 import type { EventKind } from './event-kind.ts';
+import { withoutSource } from './event-source.ts';
 
 /**
  * An event record's `origin`: every document whose words the event shows, each with its version. That tells a deleted
@@ -14,7 +15,7 @@ export function originOf(documents: readonly Versioned[]): string {
 /** Undefined for a record that does not say, as those of 0.1.1 do not. */
 function versionsIn({ key, origin }: LogRecord): [id: string, version: number][] | undefined {
   try {
-    const parsed = origin === undefined ? undefined : JSON.parse(origin);
+    const parsed = origin === undefined ? undefined : JSON.parse(withoutSource(origin));
     return typeof parsed === 'number' ? [[String(key), parsed]] : parsed;
   } catch {
     // The log cuts a very long origin short.

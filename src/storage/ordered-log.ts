@@ -1,5 +1,5 @@
 // A chunk is a format byte, the length of a JSON header, the header (every string), all signatures, and then each
-// entry's numbers. Version 1 has no signatures, boilerplate or analyzer, and only the first three strings of an entry.
+// entry's numbers. Version 1 has no signatures, orders, boilerplate or analyzer, and only the first three strings of an entry.
 import { type Vocabulary, withRoom } from '../analysis/vocabulary.ts';
 import { checkFormat } from './errors.ts';
 import type { NewRecord } from './log.ts';
@@ -18,6 +18,7 @@ const CHUNK_BYTES = 384 * 1024;
 const FIXED_BYTES = 1 + 6 * 8;
 const MAX_VARINT_BYTES = 8;
 const NO_SIGNATURE = new Int32Array(0);
+const NO_ORDER = new Uint8Array(0);
 const NO_INDEXES: readonly number[] = [];
 
 type Header = [
@@ -29,7 +30,7 @@ type Header = [
   signatureWords?: number,
   analyzer?: string | null,
 ];
-type Optional = 'author' | 'excerpt' | 'fields' | 'signature' | 'boilerplate';
+type Optional = 'author' | 'excerpt' | 'fields' | 'signature' | 'order' | 'boilerplate';
 
 /** An entry to write. Its terms are ids in the writer's vocabulary. */
 export interface NewEntry
@@ -64,10 +65,11 @@ export class ChunkWriter {
 
   add(partition: number, entry: NewEntry, df: Float64Array): void {
     const { terms, counts, others, totals, keywords, signature = NO_SIGNATURE, boilerplate = NO_INDEXES } = entry;
+    const { order = NO_ORDER } = entry;
     this.indexes = withRoom(this.indexes, this.vocabulary.size);
     const room =
-      FIXED_BYTES + keywords.length + MAX_VARINT_BYTES * (7 + 3 * (terms.length + others.length) + boilerplate.length);
-    this.body = withRoom(this.body, this.used + room);
+      FIXED_BYTES + keywords.length + MAX_VARINT_BYTES * (8 + 3 * (terms.length + others.length) + boilerplate.length);
+    this.body = withRoom(this.body, this.used + room + order.length);
     if (this.view.buffer !== this.body.buffer) this.view = new DataView(this.body.buffer);
 
     const { body, view } = this;
@@ -89,7 +91,9 @@ export class ChunkWriter {
     body.set(keywords, at);
     at = putVarint(body, putVarint(body, at + keywords.length, signature.length), boilerplate.length);
     for (let i = 0; i < boilerplate.length; i++) at = putVarint(body, at, boilerplate[i]);
-    this.used = at;
+    at = putVarint(body, at, order.length);
+    body.set(order, at);
+    this.used = at + order.length;
     if (this.signatureWords + signature.length > this.signatures.length) {
       this.signatures = withRoom(this.signatures, this.signatureWords + signature.length);
     }
@@ -242,6 +246,9 @@ export function decodeChunk(value: Buffer): OrderedChunk {
     word += words;
     const boilerplate: number[] = [];
     for (let left = format > 1 ? reader.count() : 0; left > 0; left--) boilerplate.push(reader.next());
+    const orderLength = format > 1 ? reader.count() : 0;
+    const order = orderLength > 0 ? new Uint8Array(value.buffer, value.byteOffset + reader.at, orderLength) : NO_ORDER;
+    reader.at += orderLength;
     const first = STRINGS[format] * i;
     const stringAt = (index: number): string | undefined =>
       index < STRINGS[format] ? (strings[first + index] ?? undefined) : undefined;
@@ -255,6 +262,7 @@ export function decodeChunk(value: Buffer): OrderedChunk {
       excerpt: stringAt(4),
       fields: stringAt(5),
       signature: words > 0 ? signatures.subarray(word - words, word) : NO_SIGNATURE,
+      order,
       timestamp: Number.isNaN(timestamp) ? undefined : timestamp,
       arrival: view.getFloat64(at + 9, true),
       offset: view.getFloat64(at + 17, true),

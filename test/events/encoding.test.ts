@@ -80,6 +80,7 @@ describe('the ordered log', () => {
       excerpt: optional(text),
       fields: optional(text),
       signature: fc.int32Array(),
+      order: fc.uint8Array(),
       boilerplate: fc.array(fc.nat(300)),
       timestamp: optional(fc.maxSafeInteger()),
       arrival: fc.maxSafeNat(),

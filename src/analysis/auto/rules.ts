@@ -2,6 +2,7 @@ import { type AnalyzerOptions, MAX_TOKEN_LENGTH } from '../analyzer.ts';
 import { resolveStopWords } from '../stop-words.ts';
 import { normalize } from './characters.ts';
 import { ACRONYMS_IN_DISGUISE, NAMES_IN_DISGUISE, NEGATION } from './english/words.ts';
+import { ATTACHED } from './korean/written-word.ts';
 import type { NameFinder } from './names.ts';
 import { addToken, Gap, Kind, type Token, type Word } from './token.ts';
 import { UserWords } from './user-words.ts';
@@ -55,7 +56,8 @@ export class Rules {
       }
       token.term = '';
     }
-    if (tokens.length === 0) tokens.push(...wordOf('', '', Kind.stop).tokens);
+    if (tokens.length === 0)
+      tokens.push(...wordOf('', '', spelling[0] === ATTACHED ? Kind.particle : Kind.stop).tokens);
     return word;
   }
 

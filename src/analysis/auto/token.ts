@@ -62,7 +62,7 @@ export const Kind = {
   preposition: 30,
   of: 31,
   to: 32,
-  /** As in "give up". */
+  /** As in "give up", or a Korean one after a quote or a listed name. */
   particle: 33,
   be: 34,
   have: 35,

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sourcePrefix } from '../../events/event-source.ts';
 import { JsonWriter } from '../../events/json-writer.ts';
 import { originOf } from '../../events/redaction.ts';
 import { encodeSimilarEvent, shortTitle, type Titled } from '../../events/similar-encoder.ts';
@@ -136,7 +137,9 @@ class SimilarityTask implements Task {
     const shown = [kept, ...neighbors.map(({ document }) => document)];
     if (original) shown.push(original);
     if (!this.events.has(partition)) this.events.set(partition, []);
-    this.events.get(partition)?.push({ key: id, value, origin: originOf(shown) });
+    this.events
+      .get(partition)
+      ?.push({ key: id, value, origin: sourcePrefix(partition, entry.offset) + originOf(shown) });
     this.bytes += value.length;
   }
 

@@ -1,3 +1,4 @@
+import { withoutSource } from '../../events/event-source.ts';
 import type { StorylineEvent } from '../../events/storyline-event.ts';
 import type { Versioned } from '../../storage/deletions.ts';
 import type { Log, LogRecord } from '../../storage/log.ts';
@@ -17,7 +18,7 @@ export interface StoredEvent {
 export function parseRecord({ value, origin }: LogRecord): StoredEvent | undefined {
   try {
     const event: StorylineEvent = JSON.parse(String(value));
-    const listed: number | [string, number][] = JSON.parse(String(origin));
+    const listed: number | [string, number][] = JSON.parse(withoutSource(String(origin)));
     const sources = typeof listed === 'number' ? [[event.id, listed] as const] : listed;
     const [document, representative = document] = sources.map(([id, version]) => ({ id, version }));
     return typeof event.storyline.id === 'string' && document ? { event, document, representative } : undefined;

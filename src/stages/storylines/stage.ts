@@ -1,6 +1,7 @@
 // The stage keeps nothing in the store. A new task reads its window from the ordered log again, and takes each
 // document's storyline from the event that was committed for it. So ids stay the same even if Redis is lost.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sourcePrefix } from '../../events/event-source.ts';
 import { JsonWriter } from '../../events/json-writer.ts';
 import { originOf } from '../../events/redaction.ts';
 import { encodeStorylineEvent } from '../../events/storyline-encoder.ts';
@@ -133,7 +134,7 @@ class StorylinesTask implements Task {
     yield* this.commit(next);
   }
 
-  private follow({ dictionary }: OrderedChunk, entry: OrderedEntry, offset: number, index: number): void {
+  private follow({ dictionary, partition }: OrderedChunk, entry: OrderedEntry, offset: number, index: number): void {
     const { clusterer } = this;
     const { id, revisable, version, timestamp, arrival, terms, counts, df, signature, author } = entry;
     const isNew = offset >= this.committed;
@@ -167,7 +168,7 @@ class StorylinesTask implements Task {
     const value = encodeStorylineEvent(this.writer, dictionary, entry, document, assignment);
     const { representative } = assignment;
     const origin = representative === document ? String(version) : originOf([document, representative]);
-    this.events.push({ key: id, value, origin });
+    this.events.push({ key: id, value, origin: sourcePrefix(partition, entry.offset) + origin });
     this.bytes += value.length;
   }
 

@@ -1,5 +1,6 @@
 import { excerptOf } from '../../copies/signature.ts';
 import { deadLetterOf } from '../../events/dead-letter-encoder.ts';
+import { sourcePrefix } from '../../events/event-source.ts';
 import { type Deletion, type Document, fullText } from '../../input/document.ts';
 import { boilerplateTerms } from '../../keywords/boilerplate/boilerplate-terms.ts';
 import { deletionRecords, type Versioned } from '../../storage/deletions.ts';
@@ -69,7 +70,11 @@ export function scoreRecords(
       const failure = failureOf('the document is counted, but its event could not be made', error);
       deadLetters.push(deadLetterOf(record, { ...failure, id: decoded.id }, topic, partition, version));
     }
-    if (event) keywordEvents.push({ key: decoded.id, value: event, origin: String(version), source: record });
+    if (event) {
+      const isPruned = workspace.extractor.vector.size < each.analysis.terms.length;
+      const origin = sourcePrefix(partition, record.offset, isPruned) + version;
+      keywordEvents.push({ key: decoded.id, value: event, origin, source: record });
+    }
     if (event && change === 'delete') deletes.push({ id: decoded.id, version });
     if (!options.ordered) continue;
 
@@ -108,7 +113,7 @@ function entryOf(
   event: Buffer,
   totals: CorpusTotals,
   version: number,
-  { events, signer }: Workspace,
+  { events, signer, orders }: Workspace,
 ): NewEntry {
   const { record, analysis, contributions } = planned;
   const document = decoded.kind === 'document' ? decoded : undefined;
@@ -122,6 +127,7 @@ function entryOf(
     author: document?.author,
     excerpt: document && !document.title ? excerptOf(document.text) : undefined,
     signature: document && signer.sign(fullText(document)),
+    order: orders.write(analysis.sequence),
     timestamp: document?.timestamp,
     arrival: record.time,
     offset: record.offset,

@@ -1,4 +1,5 @@
 import type { Analyzer } from '../../analysis/analyzer.ts';
+import { OrderWriter } from '../../analysis/auto/word-order.ts';
 import { withRoom } from '../../analysis/vocabulary.ts';
 import { Signer } from '../../copies/signature.ts';
 import { KeywordsEventEncoder } from '../../events/keywords-encoder.ts';
@@ -13,6 +14,7 @@ export class Workspace {
   events: KeywordsEventEncoder;
   readonly chunks: ChunkWriter;
   readonly signer = new Signer();
+  readonly orders = new OrderWriter();
   private df = new Float64Array(0);
   private slots = new Int32Array(0);
 
