@@ -53,6 +53,15 @@ export const fieldSettings = {
     fallback: 'author',
   },
   timestampField: { value: 'PATH', help: "field with the document's time", schema: text, fallback: 'timestamp' },
+  keepFields: {
+    value: 'PATH,...',
+    help: 'fields to pass on as "fields" in events and the API; meta.* takes all within meta, and none takes none',
+    schema: paths
+      .transform((names) => (names.join() === 'none' ? [] : names))
+      // A checkpoint holds the last few values of it.
+      .refine((names) => Buffer.byteLength(names.join()) <= 250, 'may have 250 bytes; PATH.* takes many fields'),
+    fallback: 'url',
+  },
   dateOrder: {
     value: 'ORDER',
     help: 'how to read a date such as 01/02/2026: dmy or mdy',

@@ -4,6 +4,8 @@ import { plain } from '../output/terminal-text.ts';
 /** Every event's schema has this field. */
 export const redactedSchema = z.literal(true).optional().describe('A deleted document was taken out of this event.');
 
+export const fieldsSchema = z.record(z.string(), z.unknown()).optional().describe('What `--keep-fields` passes on.');
+
 /** What a query is matched against. */
 export interface Searchable {
   readonly terms: Iterable<string>;

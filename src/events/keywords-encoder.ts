@@ -5,7 +5,7 @@ import type { Vector } from '../weighting/weighting.ts';
 import type { KeywordsEvent } from './index.ts';
 import { EncodedTerms, fragment, JsonWriter } from './json-writer.ts';
 
-export type DocumentHead = Pick<Document, 'id' | 'title' | 'group' | 'timestamp'>;
+export type DocumentHead = Pick<Document, 'id' | 'title' | 'group' | 'timestamp' | 'fields'>;
 
 const START = fragment('{"v":1,"id":');
 const CHANGE = fragment(',"change":');
@@ -32,7 +32,7 @@ export class KeywordsEventEncoder {
 
   /** `arrival` is the event's time where the document states none. */
   encode(
-    { id, title, group, timestamp }: DocumentHead,
+    { id, title, group, timestamp, fields }: DocumentHead,
     arrival: number,
     change: KeywordsEvent['change'],
     corpusSize: number,
@@ -47,6 +47,7 @@ export class KeywordsEventEncoder {
     if (timestamp !== undefined && isFuture(timestamp, arrival)) writer.raw(',"futureTimestamp":true');
     if (title !== undefined) writer.put(TITLE).string(title);
     if (group !== undefined) writer.put(GROUP).string(group);
+    if (fields !== undefined) writer.raw(',"fields":').value(JSON.parse(fields));
     writer.put(CORPUS_SIZE).integer(corpusSize).put(KEYWORDS);
     this.keywordsStart = writer.length;
     for (let i = 0; i < keywords.length; i++) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { plain } from '../output/terminal-text.ts';
-import { type EventKind, redactedSchema, shownName, shownTime } from './event-kind.ts';
+import { type EventKind, fieldsSchema, redactedSchema, shownName, shownTime } from './event-kind.ts';
 
 export const keywordsEventSchema = z
   .object({
@@ -13,6 +13,7 @@ export const keywordsEventSchema = z
     futureTimestamp: z.literal(true).optional().describe('The stated time is over a day ahead, and moves no clock.'),
     title: z.string().optional(),
     group: z.string().optional(),
+    fields: fieldsSchema,
     corpusSize: z.int().describe('N, with this document counted.'),
     keywords: z.array(z.object({ term: z.string(), score: z.number() })).describe('Highest score first.'),
     vector: z

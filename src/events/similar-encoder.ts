@@ -11,6 +11,7 @@ const [FIRST_TERM, NEXT_TERM, CONTRIBUTION] = ['{"term":', '},{"term":', ',"cont
 
 export interface Titled extends Identified {
   readonly title: string | undefined;
+  readonly group: string | undefined;
 }
 
 /** As much of a title as a window keeps. */
@@ -40,6 +41,7 @@ export function encodeSimilarEvent(
     const { document, score, shared } = neighbors[i];
     writer.raw(i === 0 ? '{"id":' : ',{"id":').string(document.id);
     if (document.title !== undefined) writer.raw(',"title":').string(document.title);
+    if (document.group !== undefined) writer.raw(',"group":').string(document.group);
     writer.raw(',"score":').decimal(score).raw(',"shared":[');
     const limit = writer.length + SHARED_BYTES / neighbors.length;
     for (let j = 0; j < shared.length && writer.length < limit; j++) {

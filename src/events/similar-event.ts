@@ -15,6 +15,7 @@ export const similarEventSchema = z
         z.object({
           id: z.string(),
           title: z.string().optional().describe('The start of the title, if that is very long.'),
+          group: z.string().optional(),
           score: z.number().describe('The cosine, with both documents weighted by the current statistics.'),
           shared: z.array(z.object({ term: z.string(), contribution: z.number() })).describe('Largest first.'),
         }),

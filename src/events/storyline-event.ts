@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { plain } from '../output/terminal-text.ts';
-import { type EventKind, redactedSchema, shownName, shownTime } from './event-kind.ts';
+import { type EventKind, fieldsSchema, redactedSchema, shownName, shownTime } from './event-kind.ts';
 
 export const storylineEventSchema = z
   .object({
@@ -10,7 +10,7 @@ export const storylineEventSchema = z
     timestamp: z.string().describe("The document's time in ISO 8601, or else the time its record was written."),
     title: z.string().optional().describe("The start of the document's title or, if it has none, of its text."),
     group: z.string().optional(),
-    fields: z.record(z.string(), z.unknown()).optional(),
+    fields: fieldsSchema,
     copy: z.boolean().describe('Whether it is a copy of an earlier document of the storyline.'),
     storyline: z.object({
       id: z.string().describe('It never changes.'),

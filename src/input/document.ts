@@ -15,6 +15,8 @@ export interface Document {
   readonly author?: string;
   /** Epoch milliseconds, if the document states a time. */
   readonly timestamp?: number;
+  /** What `--keep-fields` passes on, as a JSON object. */
+  readonly fields?: string;
 }
 
 export interface Deletion {
@@ -47,10 +49,10 @@ export function isFuture(timestamp: number, arrival: number): boolean {
 }
 
 /** Tells a repeat from an edit. `text` is the document's `fullText`. */
-export function digestOf({ title, group, author, timestamp }: Document, text: string): string {
+export function digestOf({ title, group, author, timestamp, fields = '' }: Document, text: string): string {
   return hash(
     'sha1',
-    `${timestamp}:${title?.length}:${group?.length}:${author?.length}:${group}${author}${text}`,
+    `${timestamp}:${title?.length}:${group?.length}:${author?.length}:${group}${author}${fields}${text}`,
     'base64',
   ).slice(0, 12);
 }

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analyzer.ts';
 import { inputSettings } from '../../config/input-settings.ts';
 import { modelSettings } from '../../config/model-settings.ts';
+import { text } from '../../config/setting.ts';
 import type { KeywordsEvent } from '../../events/index.ts';
 import { type DocumentHead, KeywordsEventEncoder } from '../../events/keywords-encoder.ts';
 import { type Deletion, type Document, digestOf, fullText } from '../../input/document.ts';
@@ -9,6 +12,7 @@ import { Boilerplate } from '../../keywords/boilerplate/boilerplate.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';
 import { analyzeDocument, type Fit, fitOn, startFit } from '../batch/fit.ts';
 import { checkMemory, reportReplaced } from '../batch/latest.ts';
+import { writeMatrixMarket } from '../batch/matrix-market.ts';
 import { defineCommand } from '../command.ts';
 import { readDocuments } from '../input/read.ts';
 import { joinLines, Output } from '../output.ts';
@@ -24,20 +28,32 @@ interface Entry extends DocumentHead {
 
 interface Version {
   readonly digest: string;
-  /** Not kept when a background stands in place of the fit. */
+  /** Not kept when events are printed as they come. */
   readonly analysis: Analysis | undefined;
 }
 
 export const command = defineCommand({
-  settings: { ...modelSettings, ...inputSettings },
+  settings: {
+    output: {
+      value: 'FILE.mtx',
+      help: 'write the vectors as a Matrix Market file, with their ids and terms beside it, and print no events',
+      schema: text
+        .refine((path) => /\.mtx$/i.test(path), 'must end in .mtx; to save the events, use > FILE')
+        .refine((path) => existsSync(dirname(path)), 'must be in a folder that exists'),
+    },
+    ...modelSettings,
+    ...inputSettings,
+  },
   examples: [
     'termstream vectorize papers.jsonl --top 20',
     'termstream vectorize notes/ --analyzer sklearn --ngrams 1-2 --min-df 2',
     'termstream vectorize today.jsonl --background last-year.json',
+    'termstream vectorize papers.jsonl --output papers.mtx',
   ],
   async run(paths, settings) {
     const fit = await startFit(settings);
-    const fitting = !settings.background;
+    const { output } = settings;
+    const isHeld = !settings.background || output !== undefined;
     const latest = new Latest<Version>();
     const edited: string[] = [];
     const boilerplate = new Boilerplate();
@@ -47,23 +63,23 @@ export const command = defineCommand({
         latest.delete(item.id);
         return { id: item.id, change: 'delete', analysis: fit.analyzer.analyze('') };
       }
-      const { id, title, group, timestamp } = item;
+      const { id, title, group, timestamp, fields } = item;
       const analysis = analyzeDocument(fit, item);
       const digest = digestOf(item, fullText(item));
-      const previous = latest.put(id, { digest, analysis: fitting ? analysis : undefined });
+      const previous = latest.put(id, { digest, analysis: isHeld ? analysis : undefined });
       const change = !previous ? 'new' : previous.digest === digest ? 'repeat' : 'edit';
       if (change === 'edit') edited.push(id);
       if (change === 'new') boilerplate.learn(analysis, fit.analyzer.vocabulary, item);
       // Entries are printed as they come where there is no fit, and must not depend on how far the file has been read.
-      const ranked = fitting ? analysis : boilerplate.strip(analysis, fit.analyzer.vocabulary, item);
-      return { id, title, group, timestamp, change, analysis: ranked };
+      const ranked = isHeld ? analysis : boilerplate.strip(analysis, fit.analyzer.vocabulary, item);
+      return { id, title, group, timestamp, fields, change, analysis: ranked };
     }
 
     const print = printer(fit);
     const waiting: Entry[] = [];
-    const progress = fitting || !process.stdout.isTTY ? undefined : false;
+    const progress = isHeld || !process.stdout.isTTY ? undefined : false;
     for await (const batch of readDocuments(paths, settings, { progress })) {
-      if (fitting) for (const item of batch) waiting.push(enter(item));
+      if (isHeld) for (const item of batch) waiting.push(enter(item));
       else await print(batch.map(enter));
       checkMemory();
     }
@@ -72,6 +88,10 @@ export const command = defineCommand({
       fit,
       [...latest.byKey.values()].flatMap(({ analysis }) => analysis ?? []),
     );
+    if (output !== undefined) {
+      const rows = Array.from(latest.byKey, ([id, { analysis }]) => [String(id), analysis as Analysis] as const);
+      return writeMatrixMarket(output, fit, rows);
+    }
     for (const entry of waiting) entry.analysis = boilerplate.strip(entry.analysis, fit.analyzer.vocabulary, entry);
     await print(waiting, process.stdout.isTTY ? undefined : new Progress('writing', waiting.length));
   },

@@ -38,10 +38,11 @@ export class DocumentTexts {
         for (const document of wanted) document.excerpt ??= '';
       }),
     );
-    return documents.map(({ id, title, group, time, excerpt }) => ({
+    return documents.map(({ id, title, group, fields, time, excerpt }) => ({
       id,
       title,
       group,
+      fields: fields && JSON.parse(fields),
       timestamp: new Date(time).toISOString(),
       excerpt: excerpt || undefined,
     }));

@@ -27,6 +27,8 @@ const OTHER_ENTRY_SHARE = 0.1;
 export interface RecentDocument extends WindowDocument {
   readonly title: string | undefined;
   readonly group: string | undefined;
+  /** As JSON. */
+  readonly fields: string | undefined;
   readonly time: number;
   /** Rises in the order of arrival. */
   readonly sequence: number;
@@ -198,6 +200,7 @@ export class RecentWindow {
           revisable,
           title: title?.trim() ? startOf(title, HEADLINE_LENGTH) : undefined,
           group,
+          fields: entry.fields,
           time: timestamp ?? arrival,
           sequence: this.sequence++,
           version: entry.version,

@@ -4,7 +4,7 @@ import { deadLetterSchema, keywordsEventSchema } from '../../events/index.ts';
 import { trendEventSchema } from '../../events/trend-event.ts';
 import { COMPARE_METHODS } from '../../trends/compare.ts';
 
-const { keywords, vector } = keywordsEventSchema.shape;
+const { fields, keywords, vector } = keywordsEventSchema.shape;
 const time = z.string().describe('ISO 8601.');
 
 export function limitSchema(fallback: number, most: number): z.ZodType<number> {
@@ -29,6 +29,7 @@ export const newDocumentSchema = z
     title: z.string(),
     group: z.string(),
     author: z.string(),
+    url: z.string(),
     timestamp: z.union([z.string(), z.number()]),
     deleted: z.boolean(),
   })
@@ -45,6 +46,7 @@ const headSchema = z.object({
   id: z.string(),
   title: z.string().optional().describe('The start of the title, if that is very long.'),
   group: z.string().optional(),
+  fields,
   timestamp: time,
   excerpt: z.string().optional().describe('The start of the text, for a document with no title.'),
 });

@@ -13,6 +13,8 @@ export interface FieldOptions {
   /** Absent in the checkpoints of 0.1.1. */
   readonly authorField?: string;
   readonly timestampField: string;
+  /** Paths that are passed on. `meta.*` stands for each field of `meta`, under its own name. */
+  readonly keepFields?: readonly string[];
   readonly dateOrder?: DateOrder | undefined;
   /** An IANA name, for times with no zone. The default is UTC. */
   readonly timeZone?: string | undefined;
@@ -27,6 +29,7 @@ export const OWN_FIELDS: FieldOptions = {
   groupField: 'group',
   authorField: 'author',
   timestampField: 'timestamp',
+  keepFields: ['fields.*'],
 };
 
 /** Gives undefined for a field that is missing or null. */

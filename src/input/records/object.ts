@@ -5,6 +5,7 @@ import { authorOf } from './author.ts';
 import { type Contents, openEnvelope } from './envelope.ts';
 import { type FieldOptions, type FieldReader, fieldReader, KEY_FIELD, textPaths } from './field.ts';
 import { idInText, isObject, type JsonObject, parseJson, parseKeepingDigits } from './json.ts';
+import { KeptFields } from './kept-fields.ts';
 import { type KeyReader, keyReader } from './key.ts';
 import { excerpt, listNames, MAX_GROUP_BYTES, MAX_ID_BYTES, MAX_TITLE_BYTES, Refusal, sizeName } from './limits.ts';
 import { parseTimestamp } from './timestamp.ts';
@@ -26,6 +27,7 @@ export class ObjectDecoder {
   readonly #author: FieldReader;
   readonly #timestamp: FieldReader;
   readonly #zone: TimeZone;
+  readonly #kept: KeptFields;
 
   constructor(fields: FieldOptions) {
     this.#fields = fields;
@@ -38,6 +40,7 @@ export class ObjectDecoder {
     this.#author = fieldReader(fields.authorField ?? 'author');
     this.#timestamp = fieldReader(fields.timestampField);
     this.#zone = TimeZone.named(fields.timeZone);
+    this.#kept = new KeptFields(fields.keepFields);
   }
 
   decode(object: JsonObject, json: string, record: NewRecord, position: () => string): Document | Deletion {
@@ -65,6 +68,7 @@ export class ObjectDecoder {
       group: this.#label('group', this.#group, scope, json),
       author: authorOf(this.#author(scope)),
       timestamp: this.#time(contents),
+      fields: this.#kept.read(scope, () => scopeWithDigits(json)),
     };
   }
 
@@ -79,6 +83,7 @@ export class ObjectDecoder {
       group: undefined,
       author: undefined,
       timestamp: undefined,
+      fields: undefined,
     };
   }
 
@@ -108,7 +113,7 @@ export class ObjectDecoder {
     let value = read(scope);
     if (value === undefined) return undefined;
     if (typeof value === 'number' && !Number.isSafeInteger(value)) {
-      const exact = read(openEnvelope(parseKeepingDigits(json) as JsonObject)?.scope ?? {});
+      const exact = read(scopeWithDigits(json));
       if (typeof exact !== 'string') throw this.#wrongType(part, 'a number that cannot be read exactly');
       value = exact;
     }
@@ -198,6 +203,10 @@ function limited(part: Label, value: string): string | undefined {
     throw new Refusal('INVALID_FIELD', `the id ${excerpt(value)} holds half of a surrogate pair`);
   }
   return value === '' ? undefined : value.toWellFormed();
+}
+
+function scopeWithDigits(json: string): JsonObject {
+  return openEnvelope(parseKeepingDigits(json) as JsonObject)?.scope ?? {};
 }
 
 function unlessRefused(read: () => string | undefined): string | undefined {

@@ -47,9 +47,10 @@ export function toRecord(decoded: Document | Deletion): NewRecord {
     return { key: decoded.id, value: Buffer.from(JSON.stringify({ id: decoded.id, deleted: true })), canonical: true };
   }
   const { id, revisable, title, group, author, timestamp, text } = decoded;
+  const fields = decoded.fields && JSON.parse(decoded.fields);
   const time = timestamp === undefined ? undefined : new Date(timestamp).toISOString();
   const value = Buffer.from(
-    JSON.stringify({ id: revisable ? id : undefined, title, group, author, timestamp: time, text }),
+    JSON.stringify({ id: revisable ? id : undefined, title, group, author, timestamp: time, fields, text }),
   );
   return revisable
     ? { key: id, value, canonical: true }

@@ -127,7 +127,7 @@ class SimilarityTask implements Task {
     const { id, revisable, version } = entry;
     const { shard = 0 } = this.options;
     const kept = isDocument(entry)
-      ? { id, revisable, version, title: shortTitle(entry.title), mark, copySlot: 0 }
+      ? { id, revisable, version, title: shortTitle(entry.title), group: entry.group, mark, copySlot: 0 }
       : undefined;
     const emits =
       kept && position >= this.progress.position && isResponsible(shard, this.progress.layout, id, position);

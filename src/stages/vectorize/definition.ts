@@ -38,11 +38,21 @@ export const vectorize: StageDefinition<typeof settings> = {
     (await import('../fingerprint.ts')).checkSameCounting(store, model, given),
   purge: async (backend) => (await import('./erase.ts')).eraseReplacedRevisions(backend),
   async create(given, parts) {
-    const { idField, textField, titleField, groupField, authorField, timestampField, dateOrder } = given;
+    const { idField, textField, titleField, groupField, authorField, timestampField, keepFields, dateOrder } = given;
     // Checkpoints keep each change of the fields, and those of 0.1.1 name no zone.
     const timeZone = given.timeZone === 'UTC' ? undefined : given.timeZone;
     const { log, ordered = true, recountOnly } = parts;
-    const fields = { idField, textField, titleField, groupField, authorField, timestampField, dateOrder, timeZone };
+    const fields = {
+      idField,
+      textField,
+      titleField,
+      groupField,
+      authorField,
+      timestampField,
+      keepFields,
+      dateOrder,
+      timeZone,
+    };
     const stage = (await import('./stage.ts')).createVectorizeStage(parts, { ...given, fields, ordered, recountOnly });
     if (!log?.hasInput || recountOnly) return stage;
     return { ...stage, feeder: (await import('./routing/intake.ts')).createIntake(log, fields) };

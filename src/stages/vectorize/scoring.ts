@@ -125,6 +125,7 @@ function entryOf(
     title: document?.title,
     group: document?.group,
     author: document?.author,
+    fields: document?.fields,
     excerpt: document && !document.title ? excerptOf(document.text) : undefined,
     signature: document && signer.sign(fullText(document)),
     order: orders.write(analysis.sequence),
