@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { MAX_BODY_BYTES, MAX_BODY_DOCUMENTS, RECORDS_TYPE } from '../gateway/http/protocol.ts';
+import { letterOfRejected, type Rejected } from '../events/dead-letter-encoder.ts';
+import { MAX_BODY_BYTES, MAX_BODY_DOCUMENTS, MAX_LETTERS_BYTES, RECORDS_TYPE } from '../gateway/http/protocol.ts';
 import { pause, retry } from '../runtime/retry.ts';
 import { isRetriable, StreamError } from '../storage/errors.ts';
-import type { NewRecord, Topic } from '../storage/log.ts';
+import { type NewRecord, splitBySize, type Topic } from '../storage/log.ts';
 
 const BODY_BYTES = MAX_BODY_BYTES / 8;
 const BODY_DOCUMENTS = MAX_BODY_DOCUMENTS / 25;
@@ -100,6 +101,15 @@ export async function postDocuments(
       onRetry: ({ message }) => onNotice?.(message),
       signal,
     });
+  }
+}
+
+/** Has the gateway keep dead letters of what could not be sent. */
+export async function postLetters(gateway: GatewayAddress, rejected: readonly Rejected[]): Promise<void> {
+  const letters = rejected.map((each) => letterOfRejected(each, ''));
+  for (const run of splitBySize(letters, MAX_LETTERS_BYTES / 2)) {
+    const body = Buffer.from(`[${run.map(({ value }) => value).join()}]`);
+    await text(await call(gateway, 'api/dead-letters', { 'content-type': 'application/json' }, undefined, body));
   }
 }
 

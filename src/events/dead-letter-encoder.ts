@@ -7,6 +7,17 @@ import { originOf } from './redaction.ts';
 /** Even with every byte escaped, a letter fits Kafka's default message size. */
 const MAX_VALUE_BYTES = 128 * 1024;
 const MAX_KEY_BYTES = 4096;
+/** The offset in the letter of a record that was never stored. */
+export const NO_OFFSET = -1;
+
+/** What the gateway or `produce` found to be no document, and so never sent to the documents topic. */
+export interface Rejected {
+  readonly rejection: Rejection;
+  /** The file and line. */
+  readonly origin: string | undefined;
+  /** Absent if the file could not be cut into records at that place. */
+  readonly record?: NewRecord;
+}
 
 /** Where a record lies, which is also the id of a document that has none. */
 export function placeOf(topic: string, partition: number, offset: number): string {
@@ -37,10 +48,17 @@ export function deadLetterOf(
     value: value?.toString(encoding, 0, MAX_VALUE_BYTES) ?? null,
     encoding,
     truncated: (key?.length ?? 0) > MAX_KEY_BYTES || (value?.length ?? 0) > MAX_VALUE_BYTES,
+    canonical: record.canonical || undefined,
   };
   return {
     key: placeOf(topic, partition, offset),
     value: Buffer.from(JSON.stringify(letter)),
     origin: version === undefined ? undefined : originOf(idsOf(letter).map((each) => ({ id: each, version }))),
   };
+}
+
+/** `topic` is the one that the record was meant for. */
+export function letterOfRejected({ rejection, origin, record }: Rejected, topic: string): NewRecord {
+  const unstored = { key: null, value: null, ...record, origin, offset: NO_OFFSET, time: Date.now() };
+  return deadLetterOf(unstored, rejection, topic, 0);
 }

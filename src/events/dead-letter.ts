@@ -10,7 +10,7 @@ export const deadLetterSchema = z
     reason: z.string(),
     topic: z.string(),
     partition: z.int(),
-    offset: z.int(),
+    offset: z.int().describe('It is -1 for a record that never reached the topic.'),
     timestamp: z.string().describe('When the record was written, in ISO 8601.'),
     origin: z.string().optional().describe('The file and line that the record came from.'),
     id: z.string().optional().describe('The id of the document in the record, if that much could be read.'),
@@ -18,6 +18,7 @@ export const deadLetterSchema = z
     value: z.string().nullable().describe('The original record, or its start.'),
     encoding: z.enum(['utf8', 'base64']).describe('How `key` and `value` are written.'),
     truncated: z.boolean(),
+    canonical: z.boolean().optional().describe("Set if `value` has termstream's own field names."),
     redacted: redactedSchema,
   })
   .meta({ title: 'DeadLetter' });

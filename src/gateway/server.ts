@@ -15,14 +15,17 @@ import type { Model } from '../weighting/model.ts';
 import { Access } from './http/access.ts';
 import { createApp } from './http/app.ts';
 import { BodyReader } from './http/request-body.ts';
+import { DeadLetterIndex } from './read-model/dead-letter-index.ts';
 import { DocumentTexts } from './read-model/document-texts.ts';
 import { Explorer } from './read-model/explorer.ts';
 import { RecentWindow } from './read-model/recent-window.ts';
 import { StorylineArchive } from './read-model/storyline-archive.ts';
 import { compareRoutes } from './routes/compare.ts';
+import { deadLetterRoutes } from './routes/dead-letters.ts';
 import { documentRoutes } from './routes/documents.ts';
 import { eventRoute } from './routes/events.ts';
 import { ingestRoutes } from './routes/ingest.ts';
+import { Rejections } from './routes/rejections.ts';
 import { accessRoute, statusRoutes } from './routes/status.ts';
 import { storylineRoutes } from './routes/storylines.ts';
 import { trendRoutes } from './routes/trends.ts';
@@ -65,6 +68,8 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const texts = new DocumentTexts(log, settings);
   const explorer = new Explorer(store, model, window, texts, { neighbors, minScore, sharedTerms });
   const zone = TimeZone.named(settings.timeZone);
+  const letters = new DeadLetterIndex(reader, store);
+  const rejections = new Rejections(log);
   const routes = [
     ...ingestRoutes(log, new BodyReader(settings), settings.maxLag, registry),
     await eventRoute({ reader, model, logger, registry, patienceMs, signal }),
@@ -72,7 +77,8 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
     ...trendRoutes(reader, archive, explorer, storylines),
     ...storylineRoutes(storylines, zone),
     ...compareRoutes(store, model.weighting, archive, explorer, zone),
-    ...statusRoutes(backend, reader, monitor, window, zone),
+    ...deadLetterRoutes(letters, rejections),
+    ...statusRoutes({ backend, monitor, window, letters, rejections, zone }),
     accessRoute(access),
   ];
   const probes = probeAnswers(registry, () => stageProblems(reports()).concat(monitor.outage ?? window.problem ?? []));

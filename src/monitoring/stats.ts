@@ -23,11 +23,12 @@ const sampleSchema = z.object({
 export const statsSchema = sampleSchema.extend({
   backend: z.enum(['kafka', 'embedded']),
   timeZone: z.string().describe('The IANA zone in which days and periods are meant.'),
-  state: z.enum(['starting', 'live', 'idle', 'degraded', 'stalled']),
+  state: z.enum(['starting', 'live', 'idle', 'rejecting', 'degraded', 'stalled']),
+  rejected: z.string().optional().describe('While the state is `rejecting`: the code of the latest rejection.'),
   problems: z.array(z.string()),
   idleMs: z.number().nullable().describe('The time since the last document. Null if there has been none.'),
   prunedTerms: z.int(),
-  deadLetters: z.int(),
+  deadLetters: z.int().describe('Those that have been neither replayed nor dismissed.'),
   windowSize: z.int(),
   workers: z.array(
     z.object({

@@ -1,12 +1,10 @@
 import type { Logger } from 'pino';
-import { deadLetterOf } from '../events/dead-letter-encoder.ts';
+import { deadLetterOf, NO_OFFSET } from '../events/dead-letter-encoder.ts';
 import { StreamError } from '../storage/errors.ts';
 import type { LogRecord, NewRecord, Output, Topic } from '../storage/log.ts';
 
 const DEAD_LETTERS = 'dead-letters';
 const MAX_REASON_LENGTH = 500;
-/** The offset in the letter of an event, which was never stored. */
-const NO_OFFSET = -1;
 
 /** One entry of a record that holds several. */
 export interface EntryPlace {

@@ -1,6 +1,8 @@
-import { placeOf } from '../events/dead-letter-encoder.ts';
+import { NO_OFFSET, placeOf } from '../events/dead-letter-encoder.ts';
 import type { DeadLetter } from '../events/index.ts';
-import { createDecoder } from '../input/records/record.ts';
+import type { Decoded } from '../input/document.ts';
+import { withFileId } from '../input/file-id.ts';
+import { createDecoder, toRecord } from '../input/records/record.ts';
 import { FROM_REPLAY, type Log, type NewRecord, type Topic } from '../storage/log.ts';
 import { fetchRecords, readRange } from '../storage/log-range.ts';
 import type { Store } from '../storage/store.ts';
@@ -10,9 +12,15 @@ import { hasId, homeOf } from './vectorize/ids/home.ts';
 import { Revisions } from './vectorize/ids/revisions.ts';
 import { Forwarding } from './vectorize/routing/forwarding.ts';
 
-const GROUP = 'replay';
+export const REPLAY_GROUP = 'replay';
 
 export type ReplayOutcome = 'sent' | 'superseded' | 'lost';
+
+/** The letters of events, of the ordered log, of purged documents and of a file's broken rows hold no record to send. */
+export function isReplayable({ redacted, topic, offset, value, truncated }: DeadLetter, log: Log): boolean {
+  if (redacted || (offset === NO_OFFSET && (value === null || truncated))) return false;
+  return !TOPICS.some(({ name }) => name !== 'documents' && log.nameOf(name) === topic);
+}
 
 /**
  * Appends each dead letter's record to the documents topic again. Its progress is committed with the records, so a
@@ -23,10 +31,9 @@ export async function replayDeadLetters(
   store: Store,
   onLetter: (letter: DeadLetter, outcome: ReplayOutcome) => void,
 ): Promise<void> {
-  const ownTopics = new Set(TOPICS.flatMap(({ name }) => (name === 'documents' ? [] : log.nameOf(name))));
   const counted = new Counted(log, store, await readCheckpoints(log, (await log.bounds('documents')).length));
   for (const bounds of await log.bounds('dead-letters')) {
-    const claim = await log.claim(GROUP, 'dead-letters', bounds.partition);
+    const claim = await log.claim(REPLAY_GROUP, 'dead-letters', bounds.partition);
     try {
       const from = Math.max(claim.checkpoint?.offset ?? 0, bounds.start);
       for await (const { records, next } of readRange(log, 'dead-letters', { ...bounds, start: from })) {
@@ -34,16 +41,14 @@ export async function replayDeadLetters(
         const outcomes: [DeadLetter, ReplayOutcome][] = [];
         for (const { value } of records) {
           const letter: DeadLetter = JSON.parse(String(value));
-          // The letters of events, of the ordered log and of purged documents hold no record to send.
-          if (letter.redacted || ownTopics.has(letter.topic)) continue;
-          const record = letter.truncated ? await originalOf(letter, log) : copyIn(letter);
+          if (!isReplayable(letter, log)) continue;
+          const record = await counted.recordOf(letter);
           const home = record && (await counted.homeUnlessSuperseded(record, letter));
           outcomes.push([letter, !record ? 'lost' : home === undefined ? 'superseded' : 'sent']);
           if (!record || home === undefined) continue;
-          const origin = letter.origin ?? placeOf(letter.topic, letter.partition, letter.offset);
           // With its first time, it cannot replace a newer version that is still on its way.
           const route = { time: Date.parse(letter.timestamp), from: FROM_REPLAY, kind: 'forward' } as const;
-          forwarding.add(home, { ...record, origin, route });
+          forwarding.add(home, { ...record, route });
         }
         await claim.commit(forwarding.outputs(), { offset: next, metadata: '' });
         for (const [letter, outcome] of outcomes) onLetter(letter, outcome);
@@ -58,9 +63,9 @@ function topicOf({ topic }: DeadLetter, log: Log): Topic | undefined {
   return (log.hasInput ? ['documents', 'input'] : ['documents']).find((each) => log.nameOf(each) === topic);
 }
 
-function copyIn({ key, value, encoding }: DeadLetter): NewRecord {
+function copyIn({ key, value, encoding, canonical }: DeadLetter): NewRecord {
   const bytesOf = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text, encoding));
-  return { key: bytesOf(key), value: bytesOf(value) };
+  return { key: bytesOf(key), value: bytesOf(value), canonical };
 }
 
 /** For a letter that holds only the start of its record. */
@@ -81,12 +86,24 @@ class Counted {
     private readonly checkpoints: ReadonlyMap<number, PartitionCheckpoint>,
   ) {}
 
+  /** A file's record that has no id gets the one that it would have got with the rest of its file. */
+  async recordOf(letter: DeadLetter): Promise<NewRecord | undefined> {
+    const { topic, partition, offset } = letter;
+    const found = letter.truncated ? await originalOf(letter, this.log) : copyIn(letter);
+    if (!found) return undefined;
+    const origin = letter.origin ?? (offset === NO_OFFSET ? undefined : placeOf(topic, partition, offset));
+    const record = { ...found, origin };
+    const isFromFile = origin !== undefined && !/:\d+:\d+$/.test(origin);
+    const decoded = this.decode(record, partition);
+    return isFromFile && decoded.kind === 'document' && !decoded.revisable ? toRecord(withFileId(decoded)) : record;
+  }
+
   /** Where to send a letter's record, unless a later version of its id has been counted. */
   async homeUnlessSuperseded(record: NewRecord, letter: DeadLetter): Promise<number | undefined> {
     const { checkpoints, log } = this;
     const { partition, offset } = letter;
     const own = checkpoints.get(partition)?.metadata;
-    const decoded = createDecoder(own?.fields.at(-1)?.[1])(record, () => '');
+    const decoded = this.decode(record, partition);
     if (!own || decoded.kind === 'rejection' || !hasId(decoded)) return partition;
     const home = homeOf(decoded.id, own.homes, log.nameOf('documents'));
     const revisions = this.revisions.get(home) ?? (await Revisions.peek(this.store, home, own.generation));
@@ -94,9 +111,13 @@ class Counted {
     const [version] = await revisions.latest([decoded.id], Number.POSITIVE_INFINITY);
     if (!version) return home;
     const base = topicOf(letter, log) === 'documents' ? own.base : version.time === 0 ? own.legacy?.base : undefined;
-    const isInOrder = version.from === partition && home === partition && base !== undefined;
+    const isInOrder = offset !== NO_OFFSET && version.from === partition && home === partition && base !== undefined;
     return (isInOrder ? version.position > offset + base : version.time > Date.parse(letter.timestamp))
       ? undefined
       : home;
+  }
+
+  private decode(record: NewRecord, partition: number): Decoded {
+    return createDecoder(this.checkpoints.get(partition)?.metadata.fields.at(-1)?.[1])(record, () => '');
   }
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { DeadLetterList } from '../../gateway/routes/schemas.ts';
+import type { DeadLetterList } from '../../gateway/routes/dead-letters.ts';
 import { useApi } from '../api.ts';
 import { count, moment } from '../format.ts';
 import { Card, EmptyCard, Heading, Loaded } from '../parts.tsx';

@@ -1,6 +1,6 @@
 // The shapes of the HTTP API. Requests are checked against them, and the OpenAPI description and the page use them.
 import { z } from 'zod';
-import { deadLetterSchema, keywordsEventSchema } from '../../events/index.ts';
+import { keywordsEventSchema } from '../../events/index.ts';
 import { trendEventSchema } from '../../events/trend-event.ts';
 import { COMPARE_METHODS } from '../../trends/compare.ts';
 
@@ -112,8 +112,6 @@ export const trendListSchema = z.object({
   future: z.int().describe('Documents so far that were dated more than a day ahead, and were counted as undated.'),
 });
 
-export const deadLetterListSchema = z.object({ total: z.int(), deadLetters: z.array(deadLetterSchema) });
-
 export const comparableSchema = z.object({
   groups: z.array(z.object({ name: z.string(), stories: z.int() })),
   windows: z.array(z.object({ start: time, end: time, stories: z.int() })),
@@ -163,6 +161,5 @@ export type DocumentDetail = z.infer<typeof documentSchema>;
 export type TermHistory = z.infer<typeof historySchema>;
 export type TermDetail = z.infer<typeof termSchema>;
 export type TrendList = z.infer<typeof trendListSchema>;
-export type DeadLetterList = z.infer<typeof deadLetterListSchema>;
 export type Comparable = z.infer<typeof comparableSchema>;
 export type Comparison = z.infer<typeof comparisonSchema>;

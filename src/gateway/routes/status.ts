@@ -1,27 +1,23 @@
 import { z } from 'zod';
 import { duration } from '../../config/setting.ts';
-import { type DeadLetter, deadLetterKind } from '../../events/dead-letter.ts';
 import type { Monitor, Reading } from '../../monitoring/monitor.ts';
 import { type Stats, statsHistorySchema, statsSchema } from '../../monitoring/stats.ts';
-import { startOf } from '../../output/text-start.ts';
-import type { EventReader } from '../../runtime/event-reader.ts';
 import { STAGES } from '../../stages/registry.ts';
 import type { Backend } from '../../storage/store.ts';
 import type { TimeZone } from '../../time/time-zone.ts';
 import type { Access } from '../http/access.ts';
 import { defineRoute, type Route } from '../http/route.ts';
+import type { DeadLetterIndex } from '../read-model/dead-letter-index.ts';
 import { LastArrival } from '../read-model/last-arrival.ts';
 import type { RecentWindow } from '../read-model/recent-window.ts';
-import { TAIL_LENGTH, TopicTail } from '../read-model/topic-tail.ts';
-import { accessSchema, deadLetterListSchema, limitSchema } from './schemas.ts';
+import type { LastRejection, Rejections } from './rejections.ts';
+import { accessSchema } from './schemas.ts';
 
 const IDLE_AFTER_MS = 30_000;
-const SHOWN_VALUE_LENGTH = 2000;
-
-function shortLetter(letter: DeadLetter): DeadLetter {
-  if (letter.value === null || letter.value.length <= SHOWN_VALUE_LENGTH) return letter;
-  return { ...letter, value: startOf(letter.value, SHOWN_VALUE_LENGTH).slice(0, -1), truncated: true };
-}
+/** The light says for this long that input was rejected, unless a document comes. */
+const REJECTING_MS = 10 * 60_000;
+/** A rejection this close to the last document came with it. */
+const SAME_SENDING_MS = 5000;
 
 /** Every stage has a worker, none has failed, and some part has yet to load what it needs. */
 function isStarting({ workers }: Reading, window: RecentWindow): boolean {
@@ -41,15 +37,24 @@ function stateOf({ stalled, sample }: Reading, problems: readonly string[], idle
   return sample.documentsPerSecond > 0 || (idleMs !== null && idleMs < IDLE_AFTER_MS) ? 'live' : 'idle';
 }
 
-export function statusRoutes(
-  { kind }: Backend,
-  reader: EventReader,
-  monitor: Monitor,
-  window: RecentWindow,
-  zone: TimeZone,
-): Route[] {
-  const letters = new TopicTail(reader, 'dead-letters', deadLetterKind);
-  const arrivals = new LastArrival(reader.log);
+/** The cause of the latest rejection, if that is recent and no document has come with it or since. */
+function rejectingCause(rejections: readonly LastRejection[], now: number, lastArrival = 0): string | undefined {
+  const since = Math.max(now - REJECTING_MS, lastArrival + SAME_SENDING_MS);
+  const recent = rejections.filter(({ recordTime }) => recordTime > since);
+  return recent.reduce((last, each) => (each.recordTime >= last.recordTime ? each : last), recent[0])?.code;
+}
+
+export interface StatusSources {
+  readonly backend: Backend;
+  readonly monitor: Monitor;
+  readonly window: RecentWindow;
+  readonly letters: DeadLetterIndex;
+  readonly rejections: Rejections;
+  readonly zone: TimeZone;
+}
+
+export function statusRoutes({ backend, monitor, window, letters, rejections, zone }: StatusSources): Route[] {
+  const arrivals = new LastArrival(backend.log);
   return [
     defineRoute({
       method: 'GET',
@@ -59,13 +64,29 @@ export function statusRoutes(
       query: z.strictObject({}),
       response: statsSchema,
       async handle() {
-        const [reading, total, lastArrival] = await Promise.all([monitor.read(), letters.total(), arrivals.read()]);
+        const [reading, census, lastArrival] = await Promise.all([monitor.read(), letters.census(), arrivals.read()]);
         const { sample, prunedTerms, workers } = reading;
         const problems = reading.problems.concat(window.problem ?? []);
         const idleMs = lastArrival === undefined ? null : Math.max(sample.time - lastArrival, 0);
-        const state: Stats['state'] = isStarting(reading, window) ? 'starting' : stateOf(reading, problems, idleMs);
-        const sizes = { prunedTerms, deadLetters: total, windowSize: window.size };
-        return { ...sample, ...sizes, backend: kind, timeZone: zone.name, state, problems, idleMs, workers };
+        const open = census.letters.filter(({ state }) => state === 'open');
+        const found = isStarting(reading, window) ? 'starting' : stateOf(reading, problems, idleMs);
+        const rejected =
+          found === 'idle'
+            ? rejectingCause([...open, rejections.lastRefused ?? []].flat(), sample.time, lastArrival)
+            : undefined;
+        const state: Stats['state'] = rejected ? 'rejecting' : found;
+        const sizes = { prunedTerms, deadLetters: open.length + census.older, windowSize: window.size };
+        return {
+          ...sample,
+          ...sizes,
+          backend: backend.kind,
+          timeZone: zone.name,
+          state,
+          rejected,
+          problems,
+          idleMs,
+          workers,
+        };
       },
     }),
     defineRoute({
@@ -76,18 +97,6 @@ export function statusRoutes(
       query: z.strictObject({ span: duration.prefault('10m') }),
       response: statsHistorySchema,
       handle: async ({ span }) => monitor.history(span),
-    }),
-    defineRoute({
-      method: 'GET',
-      path: '/api/dead-letters',
-      summary: 'The latest records that were no documents',
-      right: 'read',
-      query: z.strictObject({ limit: limitSchema(50, TAIL_LENGTH) }),
-      response: deadLetterListSchema,
-      async handle({ limit }) {
-        const { total, events } = await letters.latest(limit);
-        return { total, deadLetters: events.map(shortLetter) };
-      },
     }),
   ];
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-const nextSchema = z.string().nullable().describe('Give it as `after` for the next page. It is null on the last.');
+import { nextSchema } from './paging.ts';
 
 const storylineSchema = z.object({
   id: z.string(),

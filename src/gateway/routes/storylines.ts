@@ -6,6 +6,7 @@ import { HttpError } from '../http/http-error.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { NotFoundError } from '../read-model/not-found.ts';
 import type { ArchivedDocument, ArchivedStoryline, StorylineArchive } from '../read-model/storyline-archive.ts';
+import { afterSchema, pageOf } from './paging.ts';
 import { limitSchema } from './schemas.ts';
 import { type StorylineDetail, storylineListSchema, storylinePageSchema } from './storyline-schemas.ts';
 
@@ -22,10 +23,7 @@ const selection = {
   from: timeSchema.optional().describe('A day or a time in ISO 8601. Without a zone it is in --time-zone.'),
   to: timeSchema.optional().describe('The end of the period. A day is included.'),
   group: z.string().optional(),
-  after: z
-    .string()
-    .regex(/^-?\d+_\w+$/, 'must be the `next` of an earlier answer')
-    .optional(),
+  after: afterSchema,
 };
 
 function selector({ from, to, group }: { from?: string; to?: string; group?: string }, zone: TimeZone) {
@@ -34,25 +32,6 @@ function selector({ from, to, group }: { from?: string; to?: string; group?: str
   const [start, end] = period;
   return (document: ArchivedDocument): boolean =>
     document.time >= start && document.time < end && (group === undefined || document.group === group);
-}
-
-/** Items are sorted by a number and then by a string. A cursor holds the two, so a page does not shift when items come. */
-type SortKey = readonly [number, string];
-
-const compareKeys = (a: SortKey, b: SortKey): number => a[0] - b[0] || (a[1] < b[1] ? -1 : Number(a[1] > b[1]));
-
-function pageOf<T>(items: readonly T[], keyOf: (item: T) => SortKey, limit: number, after?: string) {
-  const [number, name] = after?.split('_') ?? ['-Infinity', ''];
-  const left = items
-    .map((item) => ({ item, key: keyOf(item) }))
-    .filter(({ key }) => compareKeys(key, [Number(number), name]) > 0);
-  // Most storylines have one document, and are far from the page. Numbers sort many times faster than keys.
-  const cut = Float64Array.from(left, ({ key }) => key[0]).sort()[Math.min(limit, left.length) - 1];
-  const page = left
-    .filter(({ key }) => key[0] <= cut)
-    .sort((a, b) => compareKeys(a.key, b.key))
-    .slice(0, limit);
-  return { items: page.map(({ item }) => item), next: left.length > limit ? page[limit - 1].key.join('_') : null };
 }
 
 const iso = (time: number): string => new Date(time).toISOString();

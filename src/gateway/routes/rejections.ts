@@ -1,0 +1,41 @@
+import type { DeadLetter } from '../../events/dead-letter.ts';
+import { letterOfRejected, NO_OFFSET, placeOf, type Rejected } from '../../events/dead-letter-encoder.ts';
+import type { Log } from '../../storage/log.ts';
+import type { IndexedLetter } from '../read-model/dead-letter-index.ts';
+
+/** The letters of a large body are made and written a part at a time. */
+const LETTERS_A_WRITE = 5000;
+
+export type LastRejection = Pick<IndexedLetter, 'code' | 'recordTime'>;
+
+/** What becomes of records that are rejected before they reach the documents topic. */
+export class Rejections {
+  /** The latest that made this gateway refuse a whole request, which leaves no letter. */
+  lastRefused: LastRejection | undefined;
+  private readonly log: Log;
+
+  constructor(log: Log) {
+    this.log = log;
+  }
+
+  note([first]: readonly Rejected[]): void {
+    if (first) this.lastRefused = { code: first.rejection.code, recordTime: Date.now() };
+  }
+
+  async store(rejected: readonly Rejected[]): Promise<void> {
+    const topic = this.log.nameOf('documents');
+    for (let from = 0; from < rejected.length; from += LETTERS_A_WRITE) {
+      const letters = rejected.slice(from, from + LETTERS_A_WRITE).map((each) => letterOfRejected(each, topic));
+      await this.log.append('dead-letters', letters);
+    }
+  }
+
+  /** For letters that a client made. It knows neither the topic nor this clock. */
+  async storeLetters(letters: readonly DeadLetter[]): Promise<void> {
+    const topic = this.log.nameOf('documents');
+    const place = { topic, partition: 0, offset: NO_OFFSET, timestamp: new Date().toISOString() };
+    const key = placeOf(topic, 0, NO_OFFSET);
+    const records = letters.map((letter) => ({ key, value: Buffer.from(JSON.stringify({ ...letter, ...place })) }));
+    await this.log.append('dead-letters', records);
+  }
+}
