@@ -71,7 +71,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const letters = new DeadLetterIndex(reader, store);
   const rejections = new Rejections(log);
   const routes = [
-    ...ingestRoutes(log, new BodyReader(settings), settings.maxLag, registry),
+    ...ingestRoutes(log, new BodyReader(settings), rejections, settings.maxLag, registry),
     await eventRoute({ reader, model, logger, registry, patienceMs, signal }),
     ...documentRoutes(explorer, window, new BodyReader(OWN_FIELDS)),
     ...trendRoutes(reader, archive, explorer, storylines),

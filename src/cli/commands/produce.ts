@@ -3,13 +3,16 @@ import { fstatSync } from 'node:fs';
 import { backendSettings, type LogSettings } from '../../config/backend-settings.ts';
 import { type ClientSettings, clientSettings } from '../../config/gateway-settings.ts';
 import { inputSettings } from '../../config/input-settings.ts';
+import { letterOfRejected, type Rejected } from '../../events/dead-letter-encoder.ts';
 import type { Deletion, Document } from '../../input/document.ts';
 import { withFileId } from '../../input/file-id.ts';
 import { toRecord } from '../../input/records/record.ts';
+import { DEAD_LETTERS } from '../../stages/definition.ts';
 import { DOCUMENTS, type NewRecord } from '../../storage/log.ts';
 import { openLog } from '../backend.ts';
 import { defineCommand } from '../command.ts';
 import { readDocuments } from '../input/read.ts';
+import { RejectionSender } from '../input/rejection-sender.ts';
 import { reportBadInput } from '../input/report.ts';
 import { printNotice } from '../progress.ts';
 
@@ -20,6 +23,7 @@ interface Destination {
   readonly name: string;
   /** Resolves once the records are stored. */
   send(records: readonly NewRecord[]): Promise<void>;
+  sendLetters(letters: readonly Rejected[]): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -42,8 +46,15 @@ export const command = defineCommand({
       tally.skipped++;
       reportBadInput(origin, reason);
     };
+    const rejections = new RejectionSender((letters) => destination.sendLetters(letters));
+    const onRejected = (rejected: Rejected): void => rejections.add(rejected);
     // This fails on a mistyped path, before a topic or a data folder is created for it.
-    const batches = readDocuments(paths, settings, { progress: 'sending', report, batchRecords: BATCH_RECORDS });
+    const batches = readDocuments(paths, settings, {
+      progress: 'sending',
+      report,
+      onRejected,
+      batchRecords: BATCH_RECORDS,
+    });
     const destination = await openDestination(settings);
     try {
       await sendAll(batches, destination, tally);
@@ -51,6 +62,7 @@ export const command = defineCommand({
       if (tally.documents + tally.deletions > 0) printNotice(`Before the failure: ${summary(tally, destination)}`);
       throw error;
     } finally {
+      await rejections.sent();
       await destination.close();
     }
     printNotice(summary(tally, destination));
@@ -60,17 +72,28 @@ export const command = defineCommand({
 async function openDestination(settings: ClientSettings & LogSettings): Promise<Destination> {
   const { url, token } = settings;
   if (url) {
-    const { postDocuments } = await import('../http-client.ts');
+    const { postDocuments, postLetters } = await import('../http-client.ts');
     return {
       name: new URL(url).origin,
       send: (records) => postDocuments({ url, token }, records, { onNotice: printNotice }),
+      sendLetters: (letters) => postLetters({ url, token }, letters),
       close: async () => {},
     };
   }
   const log = await openLog(settings, { topics: [DOCUMENTS] });
+  let prepared: Promise<void> | undefined;
   return {
     name: settings.brokers ? log.nameOf('documents') : 'the data folder, for "termstream serve" to process',
     send: (records) => log.append('documents', records),
+    async sendLetters(letters) {
+      // A producer that has no bad input needs no right to this topic.
+      prepared ??= settings.brokers && openLog(settings, { topics: [DEAD_LETTERS] }).then((other) => other.close());
+      await prepared;
+      await log.append(
+        DEAD_LETTERS.name,
+        letters.map((each) => letterOfRejected(each, log.nameOf('documents'))),
+      );
+    },
     close: () => log.close(),
   };
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { InputSettings } from '../../config/input-settings.ts';
+import type { Rejected } from '../../events/dead-letter-encoder.ts';
 import type { Deletion, Document } from '../../input/document.ts';
 import { type SplitItem, splitBody } from '../../input/files/body.ts';
 import { formatOfName } from '../../input/files/format.ts';
@@ -22,6 +23,8 @@ export interface ReadOptions {
   readonly batchRecords?: number;
   /** Takes each bad line or file. The default prints it and sets the exit status. */
   readonly report?: (origin: string, reason: string) => void;
+  /** Also takes each bad line, with what its dead letter needs. */
+  readonly onRejected?: (rejected: Rejected) => void;
 }
 
 /** The objects of a larger batch outlive the garbage collector's young generation. */
@@ -52,7 +55,7 @@ export function readDocuments(
 async function* recordsOf(
   sources: readonly Source[],
   settings: InputSettings,
-  { progress: label = 'reading', report = reportBadInput, batchRecords = BATCH_RECORDS }: ReadOptions,
+  { progress: label = 'reading', report = reportBadInput, onRejected, batchRecords = BATCH_RECORDS }: ReadOptions,
 ): AsyncGenerator<FileRecord[]> {
   const totalBytes = sources.reduce((sum, { bytes }) => sum + (bytes ?? Number.NaN), 0);
   const progress = label === false ? undefined : new Progress(label, totalBytes);
@@ -97,8 +100,10 @@ async function* recordsOf(
       if (isPipe && batch.length > 0) yield takeBatch();
       for await (const items of itemsOf(source)) {
         for (const item of items) {
-          if (item.rejection) report(item.origin ?? source.name, item.rejection.reason);
-          else {
+          if (item.rejection) {
+            report(item.origin ?? source.name, item.rejection.reason);
+            onRejected?.({ rejection: item.rejection, origin: item.origin });
+          } else {
             batchBytes += item.value?.length ?? 0;
             if (batch.push(item as FileRecord) >= batchRecords || batchBytes >= BATCH_BYTES) yield takeBatch();
           }
@@ -128,15 +133,17 @@ function pointOutMissingText(records: readonly FileRecord[], settings: InputSett
 async function* documentsOf(
   batches: AsyncIterable<FileRecord[]>,
   settings: InputSettings,
-  { report = reportBadInput }: ReadOptions,
+  { report = reportBadInput, onRejected }: ReadOptions,
 ): AsyncGenerator<(Document | Deletion)[]> {
   const decode = createDecoder(settings);
   for await (const records of batches) {
     const batch: (Document | Deletion)[] = [];
     for (const record of records) {
       const decoded = decode(record, () => record.origin);
-      if (decoded.kind === 'rejection') report(record.origin, decoded.reason);
-      else batch.push(decoded);
+      if (decoded.kind === 'rejection') {
+        report(record.origin, decoded.reason);
+        onRejected?.({ rejection: decoded, origin: record.origin, record });
+      } else batch.push(decoded);
     }
     if (batch.length > 0) yield batch;
   }

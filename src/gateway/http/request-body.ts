@@ -9,6 +9,7 @@ import { formatOfMediaType, formatOfName } from '../../input/files/format.ts';
 import { KEY_FIELD } from '../../input/records/field.ts';
 import { sizeName } from '../../input/records/limits.ts';
 import { type FieldOptions, OWN_FIELDS } from '../../input/records/record.ts';
+import type { NewRecord } from '../../storage/log.ts';
 import { HttpError } from './http-error.ts';
 import { MAX_BODY_BYTES, MAX_BODY_DOCUMENTS, RECORDS_TYPE } from './protocol.ts';
 
@@ -21,6 +22,8 @@ export interface BodyItem {
   /** 0 for what concerns the whole body. */
   readonly line: number;
   readonly decoded: Decoded;
+  /** That of a rejection, for its dead letter. */
+  readonly record?: NewRecord;
 }
 
 export interface BodyHints {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Counter, type Registry } from 'prom-client';
 import { z } from 'zod';
 import { withFileId } from '../../input/file-id.ts';
@@ -10,12 +11,19 @@ import { HttpError } from '../http/http-error.ts';
 import { type BodyReader, describeRejection, refusalOf } from '../http/request-body.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { groupedAppend } from './grouped-append.ts';
+import type { Rejections } from './rejections.ts';
 import { ingestedSchema, newDocumentSchema } from './schemas.ts';
 
 const LAG_FRESH_MS = 500;
 const LISTED_ERRORS = 20;
 
-export function ingestRoutes(log: Log, bodies: BodyReader, maxLag: number, registry: Registry): Route[] {
+export function ingestRoutes(
+  log: Log,
+  bodies: BodyReader,
+  rejections: Rejections,
+  maxLag: number,
+  registry: Registry,
+): Route[] {
   const ingested = new Counter({
     name: 'termstream_ingested_documents_total',
     help: 'Documents and deletions stored through HTTP.',
@@ -75,7 +83,10 @@ export function ingestRoutes(log: Log, bodies: BodyReader, maxLag: number, regis
         .optional()
         .describe("A file's name. It tells the format, and names documents with no id."),
       encoding: z.string().max(40).optional().describe('For a body that is not UTF-8, such as cp949.'),
-      partial: z.stringbool().optional().describe('Store the good documents even if some are bad.'),
+      partial: z
+        .stringbool()
+        .optional()
+        .describe('Store the good documents even if some are bad. Those become dead letters.'),
     }),
     accepts: {
       'application/json': z.union([newDocumentSchema, z.array(newDocumentSchema)]),
@@ -89,6 +100,13 @@ export function ingestRoutes(log: Log, bodies: BodyReader, maxLag: number, regis
       await pushBack();
       return bodies.read(raw, hints, async (items) => {
         const bad = items.flatMap(({ decoded }, index) => (decoded.kind === 'rejection' ? index : []));
+        const name = hints.name ?? `request-${randomUUID().slice(0, 8)}`;
+        const rejected = items.flatMap(({ line, decoded, record }) => {
+          const origin = line > 0 ? `${name}:${line}` : name;
+          return decoded.kind === 'rejection' ? { rejection: decoded, origin, record } : [];
+        });
+        if (partial) await rejections.store(rejected);
+        else rejections.note(rejected);
         if (bad.length > 0 && bad.length === items.length) throw refusalOf(items, bad[0]);
         if (bad.length > 0 && !partial) {
           const afterword = `Nothing was stored. Of ${items.length} documents, ${bad.length} cannot be read; ?partial=true stores the rest.`;

@@ -55,10 +55,14 @@ export async function* splitBody(chunks: Chunks, options: BodyOptions): AsyncGen
 export async function* decodeBody(
   chunks: Chunks,
   options: BodyOptions,
-): AsyncGenerator<{ line: number; decoded: Decoded }[]> {
+): AsyncGenerator<{ line: number; decoded: Decoded; record?: NewRecord }[]> {
   const decode = createDecoder(options.fields);
   for await (const items of splitBody(chunks, options)) {
-    yield items.map((item) => ({ line: item.line, decoded: item.rejection ?? decode(item, () => '') }));
+    yield items.map((item) => {
+      if (item.rejection) return { line: item.line, decoded: item.rejection };
+      const decoded = decode(item, () => '');
+      return { line: item.line, decoded, record: decoded.kind === 'rejection' ? item : undefined };
+    });
   }
 }
 
