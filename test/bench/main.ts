@@ -12,26 +12,32 @@ const program = new Command('npm run bench --')
   .argument('[suite...]', `any of ${all.join(', ')} (default: all)`)
   .option('--data <folder>', 'public corpora as NAME.jsonl.gz; generated text stands in for any that is absent')
   .option('--quick', 'one round on a fifth of the documents')
+  .option('--headline', 'only the rows of the main table in docs/performance.md')
+  .option('--rounds <number>', 'how many times each contender is measured (default: 3)', Number)
+  .option('--save <file>', 'also add each table to this file, as soon as it is measured')
   .parse();
 const unknown = program.args.find((name) => !all.includes(name));
 if (unknown) program.error(`There is no suite "${unknown}". Choose from ${all.join(', ')}.`);
 
-const { data = SHARED_DATA, quick = false } = program.opts();
+const { data = SHARED_DATA, quick = false, headline = false, rounds, save } = program.opts();
 // npm runs scripts in the package's folder, and keeps the user's in INIT_CWD.
-const bench = new Bench({ quick, data: resolve(process.env.INIT_CWD ?? '.', data) });
-console.log(
+const pathOf = (given: string): string => resolve(process.env.INIT_CWD ?? '.', given);
+const bench = new Bench({ quick, rounds, data: pathOf(data), save: save && pathOf(save) });
+bench.print(
   `${cpus()[0].model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ` +
     `Node ${process.versions.node}, load ${loadavg()[0].toFixed(1)} at the start. ` +
-    `${quick ? 'A quick run: one round' : `Medians of ${bench.rounds} rounds`}. ` +
-    '"Lead" is how many times as fast the first row is.\n',
+    `${quick ? 'A quick run. ' : ''}${bench.rounds === 1 ? 'One round' : `Medians of ${bench.rounds} rounds`}. ` +
+    '"Lead" is how many times as fast the first row is.',
 );
 
 for (const name of program.args.length > 0 ? program.args : all) {
   const start = Date.now();
   try {
     const { suite }: { suite: Suite } = await import(`./suites/${name}.ts`);
-    console.log(`## ${suite.title}\n`);
-    await suite.run(bench);
+    if (headline && !suite.headline) continue;
+    bench.print(`## ${suite.title}`);
+    await suite.headline?.(bench);
+    if (!headline) await suite.run?.(bench);
   } catch (error) {
     console.error(error);
     bench.problems.push(`The suite ${name} failed.`);

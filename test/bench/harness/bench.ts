@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { type Contender, judge } from './comparison.ts';
 import { type Corpus, type CorpusName, loadCorpus } from './corpus.ts';
 import type { Sample } from './measure.ts';
@@ -6,7 +7,18 @@ import { markdownTable, type Row } from './table.ts';
 /** A file in test/bench/suites exports one as `suite`. The file's name is the suite's. */
 export interface Suite {
   readonly title: string;
-  run(bench: Bench): Promise<void>;
+  /** Its part of the main table in docs/performance.md. It uses default settings. */
+  headline?(bench: Bench): Promise<void>;
+  /** Its other comparisons. */
+  run?(bench: Bench): Promise<void>;
+}
+
+export interface BenchOptions {
+  readonly quick: boolean;
+  readonly data: string;
+  readonly rounds?: number;
+  /** A file to which each table is added as soon as it is measured. */
+  readonly save?: string;
 }
 
 /** What a suite measures and reports with. Tables go to standard output, progress to standard error. */
@@ -16,10 +28,12 @@ export class Bench {
   readonly rounds: number;
   readonly problems: string[] = [];
   private readonly data: string;
+  private readonly save: string | undefined;
 
-  constructor({ quick, data }: { quick: boolean; data: string }) {
+  constructor({ quick, data, rounds = quick ? 1 : 3, save }: BenchOptions) {
     this.quick = quick;
-    this.rounds = quick ? 1 : 3;
+    this.rounds = rounds;
+    this.save = save;
     this.data = data;
   }
 
@@ -48,6 +62,11 @@ export class Bench {
 
   /** Any other figures. The keys of the rows are the columns. */
   table(title: string, rows: readonly Row[]): void {
-    console.log(`### ${title}\n\n${markdownTable(rows)}\n`);
+    this.print(`### ${title}\n\n${markdownTable(rows)}`);
+  }
+
+  print(paragraph: string): void {
+    console.log(`${paragraph}\n`);
+    if (this.save) appendFileSync(this.save, `${paragraph}\n\n`);
   }
 }

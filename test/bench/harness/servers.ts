@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Child } from '../../support/child.ts';
 import { startKafka } from '../../support/kafka.ts';
 import { tempFolder } from '../../support/scratch.ts';
@@ -11,6 +12,8 @@ export interface Servers {
   readonly redis: string;
   readonly flags: readonly string[];
   readonly pids: { readonly broker: number; readonly redis: number };
+  /** Where the broker keeps its topics. */
+  readonly brokerFolder: string;
   /** Starts a program that is ended with the servers. */
   start(program: Program): Child;
   endPrograms(): Promise<unknown>;
@@ -27,6 +30,7 @@ export async function withServers(work: (servers: Servers) => Promise<void>): Pr
       redis: redis.url,
       flags: ['--brokers', kafka.brokers, '--redis', redis.url],
       pids: { broker: kafka.nodes[0].child.pid, redis: redis.child.pid },
+      brokerFolder: join(kafka.nodes[0].folder, 'data'),
       start([command, ...args]) {
         const child = new Child(command, args, { cwd: tempFolder(), env: BENCH_ENV });
         children.push(child);
@@ -60,6 +64,6 @@ export async function meter(
     seconds,
     cpuSeconds: worker + redis,
     peakBytes: total(parts[0], 'peakBytes'),
-    extra: { 'of it worker': worker * each, 'of it Redis': redis * each, 'broker besides': broker * each },
+    extra: servers && { 'of it worker': worker * each, 'of it Redis': redis * each, 'broker besides': broker * each },
   };
 }

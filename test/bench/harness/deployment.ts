@@ -1,0 +1,71 @@
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Child } from '../../support/child.ts';
+import { startCli, startHttpCli } from '../../support/cli.ts';
+import { freshNamespace, tempFolder } from '../../support/scratch.ts';
+import type { Corpus } from './corpus.ts';
+import type { Sample } from './measure.ts';
+import { meter, type Servers } from './servers.ts';
+
+export const PATIENCE = { timeoutMs: 300_000, intervalMs: 100 };
+
+function bytesIn(folder: string, isCounted: (path: string) => boolean = () => true): number {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter(isCounted)
+    .map((path) => statSync(join(folder, path), { throwIfNoEntry: false }))
+    .reduce((sum, file) => sum + (file?.isFile() ? file.size : 0), 0);
+}
+
+/** A new `serve` with default settings, on an empty data folder or, with `servers`, in a new namespace. */
+export class Deployment {
+  private readonly namespace = freshNamespace('bench');
+  private readonly data = tempFolder();
+  private readonly cli: string;
+  private readonly servers: Servers | undefined;
+  private server!: Child;
+  private url = '';
+
+  private constructor(cli: string, servers: Servers | undefined) {
+    this.cli = cli;
+    this.servers = servers;
+  }
+
+  /** `cli` is the path of a build's command. */
+  static async start(cli: string, servers?: Servers): Promise<Deployment> {
+    const deployment = new Deployment(cli, servers);
+    const { namespace, data } = deployment;
+    const backend = servers ? [...servers.flags, '--namespace', namespace] : ['--data', data];
+    ({ child: deployment.server, url: deployment.url } = await startHttpCli(['serve', ...backend], { cli }));
+    return deployment;
+  }
+
+  /** Starts `produce` or `subscribe`, which reach it over HTTP or through Kafka. */
+  client(...args: string[]): Child {
+    const { servers, namespace, url, cli } = this;
+    const address = servers ? ['--brokers', servers.brokers, '--namespace', namespace] : ['--url', url];
+    return startCli([...args, ...address], { cli });
+  }
+
+  /** From the start of `produce` until every stage has committed the last document. */
+  ingest({ path, documents }: Corpus): Promise<Sample> {
+    return meter([this.server], this.servers, documents.length, async () => {
+      await this.client('produce', path).succeeded();
+      const isDone = async (): Promise<boolean> => {
+        const { corpusSize, lag } = await (await fetch(`${this.url}/api/stats`)).json();
+        return corpusSize === documents.length && Object.values(lag).every((behind) => behind === 0);
+      };
+      await this.server.waitFor('every stage', isDone, PATIENCE);
+      // The stages' lags are read one after the other, so only a second reading is sure.
+      await this.server.waitFor('every stage', isDone, PATIENCE);
+    });
+  }
+
+  /** Returns the size of its data folder, or of all its topics as the broker stores them. */
+  async stop(): Promise<number> {
+    await this.server.stop();
+    const isOwnLog = (path: string): boolean => path.startsWith(`${this.namespace}.`) && path.endsWith('.log');
+    const bytes = this.servers ? bytesIn(this.servers.brokerFolder, isOwnLog) : bytesIn(this.data);
+    rmSync(this.data, { recursive: true });
+    return bytes;
+  }
+}
