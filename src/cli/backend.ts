@@ -28,7 +28,7 @@ export async function openBackend(settings: Settings, logger: Logger, options: O
   }
   const store = await openStore(settings, options.shared ? undefined : logger);
   try {
-    const log = await openLog(settings, options);
+    const log = await openLog(settings, options, logger);
     const close = async (): Promise<void> => {
       await Promise.all([log.close(), store.close()]);
     };
@@ -40,11 +40,11 @@ export async function openBackend(settings: Settings, logger: Logger, options: O
 }
 
 /** The log alone, which needs no Redis. Closing it closes everything. */
-export async function openLog(settings: Settings, options: OpenOptions): Promise<Log> {
+export async function openLog(settings: Settings, options: OpenOptions, logger?: Logger): Promise<Log> {
   const { brokers } = settings;
   if (!brokers) return (await openEmbedded(settings, options)).log;
   const { openKafkaLog } = await import('../backends/kafka/kafka-log.ts');
-  return openKafkaLog({ ...settings, brokers }, options.topics);
+  return openKafkaLog({ ...settings, brokers, warn: (text) => logger?.warn(text) }, options.topics);
 }
 
 /** The counts alone, which need no Kafka. A data folder is opened for reading, even beside a running `serve`. */

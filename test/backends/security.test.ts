@@ -1,10 +1,15 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { topicConfig } from '../../src/backends/kafka/client/admin.ts';
 import { TOPICS } from '../../src/stages/registry.ts';
 import { ORDERED } from '../../src/storage/log.ts';
 import { runCli } from '../support/cli.ts';
 import { startRedis } from '../support/redis.ts';
-import { freshNamespace } from '../support/scratch.ts';
-import { KAFKA_USERS, startSecureKafka } from '../support/secure-kafka.ts';
+import { freshNamespace, tempFile } from '../support/scratch.ts';
+import { KAFKA_USERS, startSecureKafka, TOKEN_SESSION_MS } from '../support/secure-kafka.ts';
 import { lacks, sharedRedis } from '../support/servers.ts';
 import { operator, produceWithKcat } from './kcat.ts';
 import { openPipeline } from './pipeline.ts';
@@ -50,6 +55,105 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat', 'openssl'))('a secured cluster',
     expectFlow({ brokers: kafka.saslTls, tlsCa, ...login(KAFKA_USERS.admin, mechanism) }),
   );
 
+  /** A stand-in for an identity provider, with one client. */
+  async function tokenEndpoint() {
+    const endpoint = { bodies: [], status: 200, seconds: 3600 };
+    const server = createServer(async (request, response) => {
+      endpoint.bodies.push(await text(request));
+      const isKnown = request.headers.authorization === `Basic ${btoa('app:right%2Fsecret')}`;
+      const body = isKnown
+        ? { access_token: kafka.issueToken(), expires_in: endpoint.seconds }
+        : { error: 'invalid_client', error_description: 'wrong-secret is wrong' };
+      response.writeHead(isKnown ? endpoint.status : 401).end(JSON.stringify(body));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close().closeAllConnections());
+    const saslTokenUrl = `http://127.0.0.1:${server.address().port}/token`;
+    const client = login({ username: 'app', password: 'right/secret' }, 'oauthbearer');
+    return Object.assign(endpoint, { flags: { brokers: kafka.saslTls, tlsCa, saslTokenUrl, ...client } });
+  }
+
+  const withModule = (source) => ({
+    brokers: kafka.saslPlaintext,
+    sasl: 'oauthbearer',
+    saslTokenModule: tempFile('token.mjs', source),
+  });
+
+  it('is reached with tokens from an OAuth endpoint, and outlasts its sessions and an outage of the endpoint', async () => {
+    const endpoint = await tokenEndpoint();
+    endpoint.seconds = 20;
+    const flags = { redis, ...endpoint.flags, saslScope: 'kafka api', saslExtensions: 'logicalCluster=lkc-1' };
+    const { send, start, events } = await openPipeline(flags, ['documents', 'keywords', 'ordered']);
+    const worker = await start('vectorize');
+    await send([{ id: 'a', text: 'sealed letter' }]);
+    await events('keywords', 1);
+    // This thread and the group member's have one token each, for all their connections.
+    expect(endpoint.bodies[0]).toBe('grant_type=client_credentials&scope=kafka+api');
+    const asked = endpoint.bodies.length;
+    expect(asked).toBeLessThanOrEqual(4);
+    await sleep(TOKEN_SESSION_MS + 500);
+    await send([{ id: 'b', text: 'second letter' }]);
+    await events('keywords', 2);
+    expect(worker.report().restarts).toBe(0);
+
+    endpoint.status = 503;
+    await expect.poll(() => endpoint.bodies.length, { timeout: 30_000 }).toBeGreaterThan(asked);
+    endpoint.status = 200;
+    await send([{ id: 'c', text: 'third letter' }]);
+    expect((await events('keywords', 3)).map(({ id }) => id)).toEqual(['a', 'b', 'c']);
+  });
+
+  it("is reached with tokens from a module that answers as Amazon MSK's signer does", () =>
+    expectFlow(
+      withModule(`export default async () => ({ token: '${kafka.issueToken()}', expiryTime: Date.now() + 9e5 });`),
+    ));
+
+  it('says why there is no token or why it is refused, and shows neither token nor secret', async () => {
+    const endpoint = await tokenEndpoint();
+    endpoint.status = 503;
+    const foreign = kafka.issueToken({ aud: 'other' });
+    const cases = [
+      [endpoint.flags, /no token for Kafka now: the token endpoint at \S+ fails \(status 503\)/],
+      [{ ...endpoint.flags, saslPassword: 'wrong-secret' }, /answers 401 invalid_client\. Check/],
+      [withModule(`export default () => '${foreign}\\n';`), /Kafka refused the token .*invalid_token/],
+      [
+        withModule('export default () => { throw new Error("no credentials"); };'),
+        /token.mjs fails \(no credentials\)/,
+      ],
+      [withModule('export default () => ({ value: "wrong-secret" });'), /token.mjs gives no bearer token/],
+      [withModule('export const token = 1;'), /default export of \S+ is no function/],
+      [{ brokers: kafka.saslPlaintext, sasl: 'oauthbearer' }, /needs one source of tokens/],
+    ];
+    for (const [flags, cause] of cases) {
+      const { message } = await openPipeline({ redis, ...flags }, []).catch((error) => error);
+      expect(message).toMatch(cause);
+      expect(message).not.toMatch(/wrong-secret|eyJ/);
+    }
+  });
+
+  it("creates topics within a policy's limits, and says what they cost", async () => {
+    const flags = { brokers: kafka.brokers, namespace: freshNamespace('managed') };
+    const { code, stdout } = await check(flags);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(
+      /warning .*documents is missing.* max.message.bytes=8388608 in place of 67108864 \(max.message.bytes must be at most 8388608\); retention.ms=2592000000 in place of -1/,
+    );
+    await expectFlow(flags);
+    const { log } = await openPipeline({ redis, ...flags });
+    const names = ['max.message.bytes', 'retention.ms', 'cleanup.policy'];
+    const configOf = (topic) => log.ask('asking', (session) => topicConfig(session, log.nameOf(topic), names));
+    expect(await configOf('documents')).toMatchObject({ 'max.message.bytes': '8388608', 'retention.ms': '2592000000' });
+    expect(await configOf('keywords')).toMatchObject({ 'max.message.bytes': '8388608', 'retention.ms': '604800000' });
+    expect(await configOf('checkpoints')).toMatchObject({ 'cleanup.policy': 'compact' });
+  });
+
+  it("shows the broker's reason when its policy allows no form of a topic", async () => {
+    const flags = { brokers: kafka.brokers, namespace: freshNamespace('managed'), partitions: 9 };
+    const reason = 'the cluster refuses to create it (POLICY_VIOLATION: This plan allows 8 partitions a topic)';
+    await expect(openPipeline({ redis, ...flags })).rejects.toThrow(reason);
+    expect((await check(flags)).stdout).toContain(reason);
+  });
+
   it('has a Redis with TLS and a user who has only the documented rights', async () => {
     const user = {
       username: 'app',
@@ -88,7 +192,7 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat', 'openssl'))('a secured cluster',
     const flags = { brokers: kafka.saslPlaintext, namespace: freshNamespace(), ...login(KAFKA_USERS.limited) };
     await expect(openPipeline({ redis, ...flags })).rejects.toThrow('this user may not create it');
     const { code, stdout } = await check(flags);
-    const topics = [...stdout.matchAll(/--create --topic (\S+) --partitions (\d+) --replication-factor 1 (.*)/g)].map(
+    const topics = [...stdout.matchAll(/--create --topic (\S+) --partitions (\d+) (.*)/g)].map(
       ([, topic, partitions, configs]) => ({
         topic,
         numPartitions: Number(partitions),

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { transactionalIdOf } from '../../src/backends/kafka/claim.ts';
+import { createTopic, replicationOf } from '../../src/backends/kafka/client/admin.ts';
 import { GROUP_COORDINATOR, TRANSACTION_COORDINATOR } from '../../src/backends/kafka/client/session.ts';
+import { diagnoseKafka } from '../../src/backends/kafka/diagnosis.ts';
 import { openKafkaLog } from '../../src/backends/kafka/kafka-log.ts';
 import { STAGES } from '../../src/stages/registry.ts';
 import { DOCUMENTS, ORDERED } from '../../src/storage/log.ts';
@@ -17,6 +19,38 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
   beforeAll(async () => {
     servers = await startServers();
     return servers.close;
+  });
+
+  it('give a topic all its replicas when a broker is down at the first start, and `check` names one with too few', async () => {
+    const { nodes, brokers } = servers.kafka;
+    const options = { brokers: brokers.split(','), namespace: freshNamespace('replicas'), partitions: 1 };
+    const observer = await openKafkaLog(options, []);
+    onTestFinished(() => observer.close());
+    const ask = (request) => waitFor('an answer', () => observer.ask('asking', request));
+    const untilUp = (count) =>
+      ask(async (session) => (await (await session.any()).metadata([])).brokers.length === count);
+    await nodes[2].stop();
+    try {
+      await untilUp(2);
+      await (await waitFor('the first start', () => openKafkaLog(options, [DOCUMENTS]))).close();
+    } finally {
+      await nodes[2].start();
+    }
+    await untilUp(3);
+    const documents = observer.nameOf('documents');
+    expect(await ask((session) => replicationOf(session, documents))).toMatchObject({ replicas: 3 });
+
+    const lone = { name: observer.nameOf('ordered'), partitions: 1, replicas: 1, config: {} };
+    await ask((session) => createTopic(session, lone, false));
+    await waitFor('the topic', () => observer.bounds('ordered'));
+    const texts = await waitFor('the check', async () => {
+      const found = [];
+      for await (const { text } of diagnoseKafka(observer, [DOCUMENTS, ORDERED], [])) found.push(text);
+      return found;
+    });
+    expect(texts.filter((text) => text.includes(' on 3 brokers'))).toEqual([
+      `${lone.name} has 1 replica on 3 brokers: a lost broker loses its records`,
+    ]);
   });
 
   it("hand over the last checkpoint while a group's new coordinator has yet to learn that it is replicated", async () => {

@@ -16,6 +16,8 @@ export interface Certificates {
   readonly ca: string;
   /** Valid for 127.0.0.1 and localhost. */
   readonly server: Identity;
+  /** Valid for localhost alone, as a managed service's is for names and no address. */
+  readonly namedServer: Identity;
   /** Its subject is `CN=client`. */
   readonly client: Identity;
 }
@@ -35,6 +37,7 @@ export async function makeCertificates(): Promise<Certificates> {
   return {
     ca: authority.cert,
     server: await issue('server', [...signed, '-addext', `subjectAltName=IP:${HOST},DNS:localhost`]),
+    namedServer: await issue('named', [...signed, '-addext', 'subjectAltName=DNS:localhost']),
     client: await issue('client', signed),
   };
 }

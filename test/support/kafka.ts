@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { run } from './child.ts';
 import { mavenClassPath } from './downloads.ts';
 import { ROOT } from './paths.ts';
 import { freePort, HOST } from './ports.ts';
 import { TcpProxy } from './proxy.ts';
-import { tempFolder } from './scratch.ts';
+import { tempFile, tempFolder } from './scratch.ts';
 import { closeAll, ServerNode } from './server-node.ts';
 
 const HERE = join(ROOT, 'test', 'support');
@@ -21,7 +22,13 @@ rootLogger.level=WARN
 rootLogger.appenderRef.out.ref=out
 logger.server.name=kafka.server.KafkaRaftServer
 logger.server.level=INFO
+logger.legacy.name=kafka.server.KafkaServer
+logger.legacy.level=INFO
+logger.keeper.name=org.apache.zookeeper.server.NIOServerCnxnFactory
+logger.keeper.level=INFO
 `;
+const LOGGING_ARG = '-Dlog4j2.configurationFile=log4j2.properties';
+const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-Xms128m', '-Xmx768m'];
 
 type Properties = Record<string, string | number | boolean>;
 
@@ -38,6 +45,9 @@ export interface KafkaOptions {
   /** More listeners for a single node. */
   readonly listeners?: readonly Listener[];
   readonly formatArgs?: readonly string[];
+  readonly jvmArgs?: readonly string[];
+  /** A folder with classes for the broker to load. */
+  readonly plugins?: string;
 }
 
 export interface Listener {
@@ -80,22 +90,33 @@ function tuning(nodes: number): Properties {
   };
 }
 
+function folderWith(properties: Properties): string {
+  const lines = Object.entries(properties).map(([name, value]) => `${name}=${value}\n`);
+  return tempFolder({ 'server.properties': lines.join(''), 'log4j2.properties': LOGGING });
+}
+
 function listening(listeners: readonly Listener[]): Properties {
   const list = (entry: (listener: Listener) => string): string => listeners.map(entry).join(',');
   return {
     listeners: list(({ name, port }) => `${name}://${HOST}:${port}`),
     'advertised.listeners': list(({ name, port, advertisedPort = port }) => `${name}://${HOST}:${advertisedPort}`),
     'listener.security.protocol.map': list(({ name, protocol }) => `${name}:${protocol}`),
-    'controller.listener.names': 'CONTROLLER',
     'inter.broker.listener.name': 'INTERNAL',
   };
 }
 
+/** The jars of a release of Kafka. By default that is the one in `KAFKA_VERSION`, or else the one in the POM. */
+export function kafkaClassPath(version = process.env.KAFKA_VERSION): Promise<string> {
+  if (!version) return mavenClassPath('kafka', KAFKA_POM);
+  if (!/^\d+\.\d+\.\d+$/.test(version)) throw new Error(`"${version}" is no version of Kafka, such as 3.9.1`);
+  const pom = readFileSync(KAFKA_POM, 'utf8').replace(/(?<=kafka_2\.13<\/artifactId>\s*<version>)[^<]+/, version);
+  return mavenClassPath(`kafka-${version}`, tempFile('pom.xml', pom));
+}
+
 /** Apache Kafka in KRaft mode on loopback, every node both broker and controller. */
 export async function startKafka(options: KafkaOptions = {}): Promise<KafkaCluster> {
-  const { nodes: count = 1, listeners = [], formatArgs = [] } = options;
-  const jvm = ['-cp', await mavenClassPath('kafka', KAFKA_POM), '-Dlog4j2.configurationFile=log4j2.properties'];
-  const quickStart = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-Xms128m', '-Xmx768m'];
+  const { nodes: count = 1, listeners = [], formatArgs = [], jvmArgs = [], plugins } = options;
+  const jvm = ['-cp', [await kafkaClassPath(), plugins].filter(Boolean).join(delimiter), LOGGING_ARG, ...jvmArgs];
   const controllerPorts = await Promise.all(Array.from({ length: count }, freePort));
   const isWired = options.proxied && count > 1;
   const voterProxies = isWired ? await Promise.all(controllerPorts.map((port) => TcpProxy.start(port))) : [];
@@ -110,6 +131,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
     const properties = {
       'process.roles': 'broker,controller',
       'node.id': id,
+      'controller.listener.names': 'CONTROLLER',
       'log.dirs': 'data',
       'controller.quorum.voters': voterPorts.map((voter, index) => `${index}@${HOST}:${voter}`).join(','),
       ...listening([
@@ -121,11 +143,10 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
       ...tuning(count),
       ...options.properties,
     };
-    const lines = Object.entries(properties).map(([name, value]) => `${name}=${value}\n`);
-    const folder = tempFolder({ 'server.properties': lines.join(''), 'log4j2.properties': LOGGING });
+    const folder = folderWith(properties);
     const format = ['kafka.tools.StorageTool', 'format', '-t', clusterId, '-c', 'server.properties', ...formatArgs];
-    await run('java', [...jvm, ...quickStart, ...format], { cwd: folder });
-    const speed = options.fullSpeed ? ['-XX:+UseG1GC', '-XX:-UsePerfData', '-Xms1g', '-Xmx2g'] : quickStart;
+    await run('java', [...jvm, ...QUICK_START, ...format], { cwd: folder });
+    const speed = options.fullSpeed ? ['-XX:+UseG1GC', '-XX:-UsePerfData', '-Xms1g', '-Xmx2g'] : QUICK_START;
     const args = [...jvm, ...speed, 'kafka.Kafka', 'server.properties'];
     return new ServerNode({ command: 'java', args, folder, port, proxy, peerProxy, ready: /Kafka Server started/ });
   }
@@ -155,6 +176,31 @@ export async function startKafka(options: KafkaOptions = {}): Promise<KafkaClust
     throw error;
   }
   return { brokers, nodes, isolate, close };
+}
+
+/** Two brokers of a Kafka 3 release, with ZooKeeper. The first is the controller. */
+export async function startZooKeeperKafka(version: string): Promise<Omit<KafkaCluster, 'isolate'>> {
+  const jvm = ['-cp', await kafkaClassPath(version), LOGGING_ARG, ...QUICK_START];
+  const all: ServerNode[] = [];
+  async function start(main: string, port: number, properties: Properties, ready: RegExp): Promise<void> {
+    const args = [...jvm, main, 'server.properties'];
+    const node = new ServerNode({ command: 'java', args, folder: folderWith(properties), port, ready });
+    all.push(node);
+    await node.start();
+  }
+  const clientPort = await freePort();
+  const keeper = { dataDir: 'data', clientPort, clientPortAddress: HOST, 'admin.enableServer': false };
+  await start('org.apache.zookeeper.server.ZooKeeperServerMain', clientPort, keeper, /binding to port/);
+  for (const id of [0, 1]) {
+    const port = await freePort();
+    const own = { 'broker.id': id, 'log.dirs': 'data', 'zookeeper.connect': `${HOST}:${clientPort}` };
+    const properties = { ...own, ...listening([{ name: 'INTERNAL', protocol: 'PLAINTEXT', port }]), ...tuning(2) };
+    await start('kafka.Kafka', port, properties, /KafkaServer id=\d\] started/);
+  }
+  const nodes = all.slice(1);
+  const brokers = nodes.map(({ address }) => address).join(',');
+  await setUpKafka('coordinators', brokers);
+  return { brokers, nodes, close: () => closeAll(all) };
 }
 
 /** In a process of its own, so that kafkajs's timers and the backend's patch of them stay apart. */

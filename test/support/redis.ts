@@ -18,7 +18,7 @@ export interface RedisOptions {
   readonly user?: { readonly username: string; readonly password: string; readonly rules?: string };
 }
 
-export type RedisServer = ServerNode & { readonly url: string };
+export type RedisServer = ServerNode & { readonly url: string; readonly ca?: string };
 
 export interface RedisGroup {
   readonly nodes: readonly RedisServer[];
@@ -32,9 +32,13 @@ export interface RedisSentinels extends RedisGroup {
   readonly sentinels: readonly RedisServer[];
 }
 
-/** One command through redis-cli, past any proxy, to a node with no TLS or user. */
-export async function redisCommand({ port }: { port: number }, ...args: string[]): Promise<string> {
-  return (await run('redis-cli', ['-h', HOST, '-p', String(port), ...args])).stdout.trim();
+/** One command through redis-cli, past any proxy, to a node with no user. */
+export async function redisCommand({ port, ca }: { port: number; ca?: string }, ...args: string[]): Promise<string> {
+  return (await run('redis-cli', ['-h', HOST, '-p', String(port), ...tlsArgs(ca), ...args])).stdout.trim();
+}
+
+function tlsArgs(ca: string | undefined): string[] {
+  return ca ? ['--tls', '--cacert', ca] : [];
 }
 
 /** Settings go in a file, where Sentinel's changes survive a restart. */
@@ -47,14 +51,17 @@ async function startNode(
   const proxy = proxied ? await TcpProxy.start(port) : undefined;
   const lines = [`bind ${HOST}`, `port ${tls ? 0 : port}`, ...settings(proxy?.port ?? port)];
   if (tls) {
-    lines.push(`tls-port ${port}`, `tls-ca-cert-file ${tls.ca}`, 'tls-auth-clients no');
+    lines.push(`tls-port ${port}`, `tls-ca-cert-file ${tls.ca}`, 'tls-auth-clients no', 'tls-cluster yes');
     lines.push(`tls-cert-file ${tls.server.cert}`, `tls-key-file ${tls.server.key}`);
   }
   if (user) lines.push('user default off', `user ${user.username} on >${user.password} ${user.rules ?? '~* &* +@all'}`);
   const folder = tempFolder({ 'redis.conf': `${lines.join('\n')}\n` });
   const node = new ServerNode({ command: 'redis-server', args: ['redis.conf', ...args], folder, port, proxy, ready });
   const login = user ? `${user.username}:${encodeURIComponent(user.password)}@` : '';
-  return Object.assign(await node.start(), { url: `${tls ? 'rediss' : 'redis'}://${login}${node.address}` });
+  return Object.assign(await node.start(), {
+    ca: tls?.ca,
+    url: `${tls ? 'rediss' : 'redis'}://${login}${node.address}`,
+  });
 }
 
 const DURABLE = ['save ""', 'appendonly yes', 'repl-diskless-sync-delay 0'];
@@ -86,7 +93,7 @@ const IN_STEP = /role:master|master_link_status:up/;
 export async function startRedisCluster({
   replicas = 1,
   ...options
-}: Pick<RedisOptions, 'proxied' | 'args'> & { replicas?: number } = {}): Promise<RedisGroup> {
+}: Pick<RedisOptions, 'proxied' | 'args' | 'tls'> & { replicas?: number } = {}): Promise<RedisGroup> {
   const nodes = await times(3 * (1 + replicas), async () => {
     const busPort = await freePort();
     return startNode(options, (clientPort) => [
@@ -103,17 +110,19 @@ export async function startRedisCluster({
     ]);
   });
   const addresses = nodes.map(({ address }) => address);
-  await run('redis-cli', ['--cluster', 'create', ...addresses, '--cluster-replicas', `${replicas}`, '--cluster-yes']);
+  const create = ['--cluster', 'create', ...addresses, '--cluster-replicas', `${replicas}`, '--cluster-yes'];
+  await run('redis-cli', [...tlsArgs(options.tls?.ca), ...create]);
   await untilAll(nodes, 'cluster info', /cluster_state:ok/);
   await untilAll(nodes, 'info replication', IN_STEP);
   return { nodes, masters: () => mastersOf(nodes), close: () => closeAll(nodes) };
 }
 
-/** A master (the first node) and its replicas, watched by three sentinels. */
+/** A master (the first node) and its replicas, watched by `count` sentinels. */
 export async function startRedisSentinels({
   replicas = 1,
+  count = 3,
   args,
-}: Pick<RedisOptions, 'args'> & { replicas?: number } = {}): Promise<RedisSentinels> {
+}: Pick<RedisOptions, 'args'> & { replicas?: number; count?: number } = {}): Promise<RedisSentinels> {
   const masterName = 'main';
   const master = await startRedis({ args });
   const followers = await times(replicas, () =>
@@ -126,8 +135,8 @@ export async function startRedisSentinels({
     `sentinel down-after-milliseconds ${masterName} 1500`,
     `sentinel failover-timeout ${masterName} 3000`,
   ];
-  const sentinels = await times(3, () => startNode({ args: ['--sentinel'] }, () => watching, /\+monitor/));
-  await untilAll(sentinels, 'info sentinel', new RegExp(`slaves=${replicas},sentinels=3`));
+  const sentinels = await times(count, () => startNode({ args: ['--sentinel'] }, () => watching, /\+monitor/));
+  await untilAll(sentinels, 'info sentinel', new RegExp(`slaves=${replicas},sentinels=${count}`));
   return {
     masterName,
     nodes,

@@ -1,6 +1,16 @@
+import { generateKeyPairSync, sign } from 'node:crypto';
+import { join } from 'node:path';
 import { type Certificates, makeCertificates } from './certificates.ts';
-import { type KafkaCluster, type Listener, setUpKafka, startKafka } from './kafka.ts';
+import { run } from './child.ts';
+import { cacheFolder, fillOnce } from './downloads.ts';
+import { type KafkaCluster, kafkaClassPath, type Listener, setUpKafka, startKafka } from './kafka.ts';
+import { ROOT } from './paths.ts';
 import { freePort, HOST } from './ports.ts';
+import { tempFile } from './scratch.ts';
+
+const POLICY = join(ROOT, 'test', 'support', 'ManagedPolicy.java');
+/** The broker closes a connection with a token that has not logged in again within this time. */
+export const TOKEN_SESSION_MS = 3500;
 
 /** Each can log in with PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512. */
 export const KAFKA_USERS = {
@@ -20,9 +30,26 @@ export interface SecureKafka extends KafkaCluster {
   readonly mutualTls: string;
   readonly saslTls: string;
   readonly saslPlaintext: string;
+  /** A signed JWT for `admin` that lasts an hour, unless `claims` say otherwise. */
+  issueToken(claims?: object): string;
 }
 
-/** One broker with a listener for each kind of security, under a private authority, with ACLs on. */
+function tokenIssuer(): { keysUrl: string; issueToken: SecureKafka['issueToken'] } {
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const header = { alg: 'RS256', kid: 'test' };
+  const keys = [{ ...publicKey.export({ format: 'jwk' }), ...header }];
+  return {
+    keysUrl: `file:${tempFile('keys.json', JSON.stringify({ keys }))}`,
+    issueToken(claims) {
+      const iat = Math.floor(Date.now() / 1000);
+      const parts = [header, { sub: 'admin', iss: 'test', aud: 'kafka', iat, exp: iat + 3600, ...claims }];
+      const signed = parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+      return `${signed}.${sign('sha256', Buffer.from(signed), privateKey).toString('base64url')}`;
+    },
+  };
+}
+
+/** One broker with a listener for each kind of security, under a private authority, with ACLs and `ManagedPolicy` on. */
 export async function startSecureKafka(): Promise<SecureKafka> {
   const certificates = await makeCertificates();
   const protocols = { TLS: 'SSL', MUTUAL: 'SSL', SASLTLS: 'SASL_SSL', SASL: 'SASL_PLAINTEXT' } as const;
@@ -40,7 +67,20 @@ export async function startSecureKafka(): Promise<SecureKafka> {
         : 'org.apache.kafka.common.security.scram.ScramLoginModule required;',
     ]),
   );
+  const { keysUrl, issueToken } = tokenIssuer();
+  const oauth = 'org.apache.kafka.common.security.oauthbearer';
+  const bearer = Object.entries({
+    'sasl.jaas.config': `${oauth}.OAuthBearerLoginModule required;`,
+    'sasl.server.callback.handler.class': `${oauth}.OAuthBearerValidatorCallbackHandler`,
+    'connections.max.reauth.ms': TOKEN_SESSION_MS,
+  });
+  for (const listener of ['sasltls', 'sasl']) {
+    logins.push(...bearer.map(([name, value]) => [`listener.name.${listener}.oauthbearer.${name}`, String(value)]));
+  }
+  const compile = async (draft: string) => run('javac', ['-cp', await kafkaClassPath(), '-d', draft, POLICY]);
   const cluster = await startKafka({
+    plugins: await fillOnce(cacheFolder('policy', POLICY), compile),
+    jvmArgs: [`-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=${keysUrl}`],
     listeners,
     formatArgs: scram.flatMap((mechanism) =>
       users.flatMap(({ username, password }) => ['-S', `${mechanism}=[name=${username},password=${password}]`]),
@@ -51,7 +91,11 @@ export async function startSecureKafka(): Promise<SecureKafka> {
       'ssl.truststore.type': 'PEM',
       'ssl.truststore.location': certificates.ca,
       'listener.name.mutual.ssl.client.auth': 'required',
-      'sasl.enabled.mechanisms': ['PLAIN', ...scram].join(','),
+      'sasl.enabled.mechanisms': ['PLAIN', 'OAUTHBEARER', ...scram].join(','),
+      'sasl.oauthbearer.jwks.endpoint.url': keysUrl,
+      'sasl.oauthbearer.expected.issuer': 'test',
+      'sasl.oauthbearer.expected.audience': 'kafka',
+      'create.topic.policy.class.name': 'ManagedPolicy',
       ...Object.fromEntries(logins),
       'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
       'super.users': 'User:ANONYMOUS;User:admin;User:CN=client',
@@ -59,5 +103,5 @@ export async function startSecureKafka(): Promise<SecureKafka> {
   });
   await setUpKafka('rights', cluster.brokers, KAFKA_USERS.limited.username);
   const [tls, mutualTls, saslTls, saslPlaintext] = listeners.map(({ port }) => `${HOST}:${port}`);
-  return { ...cluster, certificates, tls, mutualTls, saslTls, saslPlaintext };
+  return { ...cluster, certificates, tls, mutualTls, saslTls, saslPlaintext, issueToken };
 }

@@ -2,24 +2,28 @@
 import type { Diagnostic } from '../../storage/diagnostic.ts';
 import { INPUT, MAX_MESSAGE_BYTES, type Topic, type TopicDefinition, WEEK_MS } from '../../storage/log.ts';
 import { transactionalIdOf } from './claim.ts';
-import { topicConfig } from './client/admin.ts';
+import { DEFAULT_REPLICAS, replicationOf, topicConfig } from './client/admin.ts';
 import { typeOf } from './client/error.ts';
+import type { Broker } from './client/kafkajs.ts';
 import { Producer } from './client/producer.ts';
 import type { Session } from './client/session.ts';
 import type { KafkaLog } from './kafka-log.ts';
 import { alterCommand, keepsLonger } from './retention.ts';
+import { SAFE_REPLICAS } from './topic-limits.ts';
 import {
   ageLimit,
   CHECKPOINTS,
-  createTopic,
   DAY_MS,
   FOREVER,
   neededRetention,
+  obstacleOf,
   partitionCount,
-  topicSpec,
+  planTopic,
 } from './topics.ts';
 
 const FETCH = 1;
+/** Only a broker with ZooKeeper has this request. */
+const LEADER_AND_ISR = 4;
 const NOBODY = { transactionalId: null, producerId: '-1', producerEpoch: -1 };
 
 /** Looks at the brokers, the topics and this user's rights, and changes nothing. Returns the topics that can be read. */
@@ -36,11 +40,7 @@ export async function* diagnoseKafka(
   const ask = <T>(requests: (session: Session) => Promise<T>): Promise<T> => log.ask('checking', requests);
 
   yield { level: 'ok', text: `Kafka answers at ${brokers.join(', ')}` };
-  // Kafka 4 dropped the oldest versions of Fetch.
-  if (await ask(async (session) => (await session.any()).versions[FETCH].minVersion < 4)) {
-    const text = 'the brokers are older than Kafka 4.0, and may hand a new worker a stale offset, which repeats events';
-    yield { level: 'warning', text, remedy: 'Upgrade to Kafka 4.0 or later.' };
-  }
+  yield checkRelease(await ask(async (session) => (await session.any()).versions));
 
   for (const definition of [...(log.hasInput ? [INPUT] : []), ...topics, CHECKPOINTS]) {
     const topic = definition.name;
@@ -62,6 +62,7 @@ export async function* diagnoseKafka(
     }
     // Nothing depends on the settings of an input topic, and nothing is written to it.
     const diagnostics = definition === INPUT ? [] : await ask((session) => checkConfig(session, log, definition));
+    if (definition !== INPUT) diagnostics.push(...(await ask((session) => checkReplicas(session, name, server))));
     const reader = log.reader(topic, 0);
     if (await isDenied(reader.read(0, { waitMs: 0, maxBytes: 1 }).finally(() => reader.close()))) {
       diagnostics.push({ level: 'problem', text: `this user may not read ${name}`, remedy: topicGrant(['Read']) });
@@ -105,6 +106,28 @@ export async function* diagnoseKafka(
   return readable;
 }
 
+/** Brokers do not tell their release, but each release speaks other versions of Fetch. */
+function checkRelease(versions: Broker['versions']): Diagnostic {
+  const { minVersion, maxVersion } = versions[FETCH];
+  if (minVersion >= 4) return { level: 'ok', text: 'the brokers are Kafka 4.0 or later' };
+  if (maxVersion < 17) {
+    const text = 'the brokers are older than Kafka 3.9: all works, but a failure could repeat events (KAFKA-17507)';
+    return { level: 'warning', text, remedy: 'Upgrade to Kafka 3.9.1 or later.' };
+  }
+  const remedy = 'If they are 3.9.0, upgrade to 3.9.1 or later, or a failure could repeat events (KAFKA-17507).';
+  if (!versions[LEADER_AND_ISR]) return { level: 'ok', text: 'the brokers are Kafka 3.9', remedy };
+  const text = 'the brokers are Kafka 3.9 with ZooKeeper, and delivery under failures is tested only with KRaft';
+  return { level: 'warning', text, remedy };
+}
+
+async function checkReplicas(session: Session, name: string, server: string): Promise<Diagnostic[]> {
+  const { replicas, brokers } = await replicationOf(session, name);
+  if (replicas >= Math.min(brokers, SAFE_REPLICAS)) return [];
+  const loss = replicas === 1 ? 'a lost broker loses its records' : 'a lost broker leaves it with no copy';
+  const text = `${name} has ${replicas === 1 ? '1 replica' : `${replicas} replicas`} on ${brokers} brokers: ${loss}`;
+  return [{ level: 'warning', text, remedy: `Add replicas with kafka-reassign-partitions.sh ${server}.` }];
+}
+
 /** Any other answer in Kafka's protocol means that the request got past the check of rights. */
 async function isDenied(request: Promise<unknown>): Promise<boolean> {
   try {
@@ -127,15 +150,21 @@ async function missingTopic(
   if (topic === INPUT) {
     return { level: 'problem', text: `the topic ${name} is missing`, remedy: 'Check the name in --input-topic.' };
   }
-  if (await createTopic(session, log.options, topic, true)) {
-    return { level: 'ok', text: `the topic ${name} is missing, and will be created at the first start` };
+  const { topic: planned, limits, refusal } = await planTopic(session, log.options, topic);
+  if (!refusal || refusal.type === 'TOPIC_ALREADY_EXISTS') {
+    const text = `the topic ${name} is missing, and will be created at the first start`;
+    return limits ? { level: 'warning', text: `${text}, ${limits}` } : { level: 'ok', text };
   }
-  const { numPartitions, replicationFactor, configEntries } = await topicSpec(session, log.options, topic);
-  const configs = configEntries.map((entry) => `--config ${entry.name}=${entry.value}`).join(' ');
+  const { partitions, replicas, config } = planned;
+  const flags = [
+    `--partitions ${partitions}`,
+    ...(replicas === DEFAULT_REPLICAS ? [] : [`--replication-factor ${replicas}`]),
+    ...Object.entries(config).map((entry) => `--config ${entry.join('=')}`),
+  ];
   return {
     level: 'problem',
-    text: `the topic ${name} is missing, and this user may not create it`,
-    remedy: `kafka-topics.sh ${server} --create --topic ${name} --partitions ${numPartitions} --replication-factor ${replicationFactor} ${configs}`,
+    text: `the topic ${name} is missing, and ${obstacleOf(refusal)}`,
+    remedy: `kafka-topics.sh ${server} --create --topic ${name} ${flags.join(' ')}`,
   };
 }
 

@@ -20,7 +20,7 @@ const LASTING: Record<string, string> = {
   INVALID_CONFIG: 'Create the topic yourself, with settings that the brokers accept.',
   POLICY_VIOLATION: "The cluster's policy forbids it.",
   INVALID_REQUIRED_ACKS: 'termstream needs acks=all.',
-  UNSUPPORTED_VERSION: 'termstream needs Kafka 4.0 or later.',
+  UNSUPPORTED_VERSION: 'termstream needs Kafka 3.9.1 or later.',
   UNSUPPORTED_COMPRESSION_TYPE: 'termstream reads gzip, snappy, lz4 and zstd.',
   UNSUPPORTED_FOR_MESSAGE_FORMAT:
     'The topic holds records in a format from before Kafka 0.11. Copy them to a new topic.',

@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { StreamError } from '../../storage/errors.ts';
 import { MAX_MESSAGE_BYTES, maxAgeFor, type Topic, type TopicDefinition, WEEK_MS } from '../../storage/log.ts';
-import { typeOf } from './client/error.ts';
-import type { NewTopic } from './client/kafkajs.ts';
+import { createTopic, DEFAULT_REPLICAS, type NewTopic, type Refusal } from './client/admin.ts';
+import { KafkaError, typeOf } from './client/error.ts';
 import type { Session } from './client/session.ts';
+import { fitToCluster, isLimit, type TopicPlan } from './topic-limits.ts';
 
 export interface TopicOptions {
   readonly namespace: string;
@@ -13,6 +14,8 @@ export interface TopicOptions {
   readonly retention?: number;
   /** Of the ordered log, in megabytes. */
   readonly logSize?: number;
+  /** Told when the cluster's limits make a new topic differ from what termstream asks for. */
+  readonly warn?: (text: string) => void;
 }
 
 /** The copies of the groups' checkpoints. Only this backend needs it. */
@@ -22,7 +25,6 @@ export const FOREVER = -1;
 export const DAY_MS = 86_400_000;
 /** The least that some managed services allow. */
 const SMALL_SEGMENT_BYTES = 50 * 2 ** 20;
-const APPEAR_MS = 10_000;
 
 export function topicName({ namespace, inputTopic }: TopicOptions, topic: Topic): string {
   return (topic === 'input' && inputTopic) || `${namespace}.${topic}`;
@@ -55,31 +57,23 @@ function keepingOf(options: TopicOptions, { name, permanent }: TopicDefinition):
   return { ...ageLimit(neededRetention(options)), ...size };
 }
 
-/** A topic as termstream would create it in this cluster. */
-export async function topicSpec(
-  session: Session,
-  options: TopicOptions,
-  definition: TopicDefinition,
-): Promise<NewTopic> {
-  const { name: topic, singlePartition } = definition;
-  const { brokers } = await (await session.any()).metadata([]);
-  const replicationFactor = Math.min(brokers.length, 3);
+/** A topic as termstream asks for it, before the cluster's limits are known. */
+async function wantedTopic(session: Session, options: TopicOptions, definition: TopicDefinition): Promise<NewTopic> {
   // With as many partitions as the documents have, each partition of events has one writer.
   const countOf = (name?: string): Promise<number | undefined> | undefined =>
     name ? partitionCount(session, name).catch(() => undefined) : undefined;
   const inputPartitions = (await countOf(topicName(options, 'documents'))) ?? (await countOf(options.inputTopic));
-  const config: Record<string, number | string> = {
-    'max.message.bytes': MAX_MESSAGE_BYTES,
-    'cleanup.policy': 'delete',
-    ...keepingOf(options, definition),
-  };
-  if (replicationFactor === 3) config['min.insync.replicas'] = 2;
   return {
-    topic: topicName(options, topic),
-    numPartitions: singlePartition ? 1 : (inputPartitions ?? options.partitions ?? 4),
-    replicationFactor,
-    configEntries: Object.entries(config).map(([name, value]) => ({ name, value: String(value) })),
+    name: topicName(options, definition.name),
+    partitions: definition.singlePartition ? 1 : (inputPartitions ?? options.partitions ?? 4),
+    replicas: DEFAULT_REPLICAS,
+    config: { 'max.message.bytes': MAX_MESSAGE_BYTES, 'cleanup.policy': 'delete', ...keepingOf(options, definition) },
   };
+}
+
+/** How the topic would be created in this cluster. It creates nothing. */
+export async function planTopic(session: Session, options: TopicOptions, topic: TopicDefinition): Promise<TopicPlan> {
+  return fitToCluster(session, await wantedTopic(session, options, topic));
 }
 
 /** Undefined if the topic does not exist. */
@@ -92,23 +86,11 @@ export async function partitionCount(session: Session, name: string): Promise<nu
   }
 }
 
-/** Returns false if this user may not. With `validateOnly`, nothing is created. */
-export async function createTopic(
-  session: Session,
-  options: TopicOptions,
-  topic: TopicDefinition,
-  validateOnly = false,
-): Promise<boolean> {
-  const any = await session.any();
-  const topics = [await topicSpec(session, options, topic)];
-  try {
-    await any.createTopics({ topics, validateOnly, timeout: APPEAR_MS });
-  } catch (error) {
-    const type = typeOf(error) ?? '';
-    if (type.endsWith('AUTHORIZATION_FAILED') || type === 'POLICY_VIOLATION') return false;
-    if (type !== 'TOPIC_ALREADY_EXISTS') throw error;
-  }
-  return true;
+/** Why a topic cannot be created, to follow "and". Throws if that says nothing of the topic, as in an outage. */
+export function obstacleOf({ type, reason }: Refusal): string {
+  if (type.endsWith('AUTHORIZATION_FAILED')) return 'this user may not create it';
+  if (isLimit(type)) return `the cluster refuses to create it (${type}: ${reason})`;
+  throw new KafkaError(reason, type);
 }
 
 export async function ensureTopic(session: Session, options: TopicOptions, topic: TopicDefinition): Promise<void> {
@@ -121,9 +103,13 @@ export async function ensureTopic(session: Session, options: TopicOptions, topic
     );
   if (await isThere()) return;
   if (topic.name === 'input') throw new StreamError('SETUP', `The topic ${name} does not exist. Check --input-topic.`);
-  if (!(await createTopic(session, options, topic))) {
+  const plan = await planTopic(session, options, topic);
+  const { refusal } = plan.refusal ? plan : await createTopic(session, plan.topic, false);
+  if (refusal && refusal.type !== 'TOPIC_ALREADY_EXISTS') {
+    const obstacle = obstacleOf(refusal);
     const remedy = '"termstream check" prints the commands that create it.';
-    throw new StreamError('SETUP', `The topic ${name} does not exist, and this user may not create it. ${remedy}`);
+    throw new StreamError('SETUP', `The topic ${name} does not exist, and ${obstacle}. ${remedy}`);
   }
+  if (!refusal && plan.limits) options.warn?.(`The topic ${name} is created ${plan.limits}.`);
   while (session.isOpen && !(await isThere())) await setTimeout(20);
 }

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
+import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
-import { isBug, StreamError } from '../../storage/errors.ts';
+import { hasCode, isBug, StreamError } from '../../storage/errors.ts';
 
 export interface RedisConnectionOptions {
   /** URLs of one server, of Cluster nodes or of Sentinels. The first gives the user, the password and the database. */
@@ -13,10 +14,20 @@ export interface RedisConnectionOptions {
 
 export type RedisMode = 'standalone' | 'cluster' | 'sentinel';
 
+interface Node {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** The ACL rules that a user needs on the keys of its namespace, in any mode but on a Sentinel itself. */
+export const ACL_RULES = '+@read +@write +@scripting +@connection +cluster|slots +cluster|info';
+const SENTINEL_ACL_RULES =
+  '+@connection +sentinel|get-master-addr-by-name +sentinel|sentinels +subscribe &+switch-master';
+
 const CONNECT_MS = 3000;
 /** The connection is closed when a command has had no answer for this long. */
 const SILENCE_MS = 15_000;
-const DENIED = /^(NOAUTH|WRONGPASS|NOPERM)|can't run this command|can't access/;
+const DENIED = /\b(NOAUTH|WRONGPASS|NOPERM)\b|can't run this command|can't access/;
 /** Replies of a server that is starting, busy or failing over. Redis 6 wraps them when a script gets them. */
 const NOT_NOW =
   /\b(LOADING|READONLY|BUSY|MISCONF|NOREPLICAS|MASTERDOWN|CLUSTERDOWN|TRYAGAIN|MOVED|ASK|NOSCRIPT|UNBLOCKED)\b|max number of clients|non local key|cluster is down|Write commands not allowed|script killed/i;
@@ -39,7 +50,8 @@ export async function connectRedis(
   // From the text, because `URL` percent-encodes some characters and leaves a lone % as it is.
   const [, username = '', password = ''] = /^[^/]*\/\/([^:]*)(?::(.*))?@/s.exec(options.redis[0]) ?? [];
   const { redisCa: ca, redisCert: cert, redisKey: key } = options;
-  const tls = protocol === 'rediss:' || ca || cert ? { ca, cert, key } : undefined;
+  const isSecure = protocol === 'rediss:' || ca || cert;
+  const tls = isSecure ? { ca, cert, key, checkServerIdentity: identityCheck(nodes) } : undefined;
   const login = {
     username: decoded(username) || undefined,
     password: decoded(password) || undefined,
@@ -60,11 +72,22 @@ export async function connectRedis(
   const single = { ...shared, db: Number(pathname.slice(1)), enableOfflineQueue: false, retryStrategy: retryDelay };
   const first = { ...single, tls: tls && { ...tls, servername } };
 
-  const mode = await modeOf(nodes, { ...first, db: 0, retryStrategy: () => null });
+  const probe = { ...first, db: 0, retryStrategy: () => null };
+  let sentinelLogin: Partial<typeof login> = login;
+  const mode = await modeOf(nodes, probe).catch(async (error) => {
+    // Sentinels often have no users of their own. The URL's login is then for the master alone.
+    const isLoginUnknown = hasCode(error, 'SETUP') && error.message.includes('WRONGPASS');
+    const anonymous = { ...probe, username: undefined, password: undefined };
+    if (!isLoginUnknown || (await modeOf(nodes, anonymous).catch(() => undefined)) !== 'sentinel') throw error;
+    sentinelLogin = {};
+    return 'sentinel' as const;
+  });
   const client =
     mode === 'cluster'
       ? new Cluster(nodes, {
           redisOptions: shared,
+          // ioredis would dial the address and not the name, and the certificate is for the name.
+          dnsLookup: (host, callback) => callback(null, host),
           lazyConnect: true,
           enableOfflineQueue: false,
           clusterRetryStrategy: retryDelay,
@@ -75,8 +98,8 @@ export async function connectRedis(
             ...single,
             sentinels: nodes,
             name: options.redisMaster ?? 'mymaster',
-            sentinelUsername: login.username,
-            sentinelPassword: login.password,
+            sentinelUsername: sentinelLogin.username,
+            sentinelPassword: sentinelLogin.password,
             sentinelTLS: tls,
             enableTLSForSentinelMode: tls !== undefined,
             sentinelCommandTimeout: CONNECT_MS,
@@ -89,6 +112,14 @@ export async function connectRedis(
   await connect(client, nodes);
   isReady = true;
   return { client, mode };
+}
+
+/** Cluster nodes and Sentinels mostly name each other by address, so a certificate may also be for a name in `--redis`. */
+function identityCheck(nodes: readonly Node[]): (host: string, certificate: PeerCertificate) => Error | undefined {
+  return (host, certificate) => {
+    const mismatch = checkServerIdentity(host, certificate);
+    return mismatch && nodes.every((node) => checkServerIdentity(node.host, certificate)) ? mismatch : undefined;
+  };
 }
 
 /** A name or password that is not valid percent-encoding, such as `100%safe`, was typed as it is. */
@@ -104,14 +135,17 @@ function isReadOnly({ message }: Error): boolean {
   return message.includes('READONLY');
 }
 
-async function modeOf(nodes: readonly { host: string; port: number }[], options: RedisOptions): Promise<RedisMode> {
+async function modeOf(nodes: readonly Node[], options: RedisOptions): Promise<RedisMode> {
   let failure: unknown;
   for (const node of nodes) {
     const probe = new Redis({ ...options, ...node, socketTimeout: CONNECT_MS });
     try {
       await connect(probe, nodes);
       const hello = (await probe.call('HELLO')) as string[];
-      return hello[hello.indexOf('mode') + 1] as RedisMode;
+      const mode = hello[hello.indexOf('mode') + 1] as RedisMode;
+      // A Cluster client hides a refusal of these two, and only tries again.
+      if (mode === 'cluster') await Promise.all([probe.cluster('SLOTS'), probe.cluster('INFO')]);
+      return mode;
     } catch (error) {
       failure = explainRedis(error);
     } finally {
@@ -121,7 +155,7 @@ async function modeOf(nodes: readonly { host: string; port: number }[], options:
   throw failure;
 }
 
-async function connect(client: Redis | Cluster, nodes: readonly { host: string; port: number }[]): Promise<void> {
+async function connect(client: Redis | Cluster, nodes: readonly Node[]): Promise<void> {
   // The promise only says that the connection closed; the reason comes as an event.
   let cause: Error | undefined;
   client.on('error', (error: Error) => {
@@ -137,8 +171,9 @@ async function connect(client: Redis | Cluster, nodes: readonly { host: string; 
     });
   } catch (error) {
     client.disconnect();
-    const { message, code } = (cause ?? error) as NodeJS.ErrnoException;
-    if (DENIED.test(message)) throw explainRedis(cause ?? error);
+    const reason = (cause as { lastNodeError?: Error } | undefined)?.lastNodeError ?? cause ?? error;
+    const { message, code } = reason as NodeJS.ErrnoException;
+    if (DENIED.test(message)) throw explainRedis(reason);
     const addresses = nodes.map(({ host, port }) => `${host}:${port}`).join(', ');
     const remedy = /certificate/i.test(message)
       ? 'Give the CA that signed its certificate with --redis-ca, and any client certificate with --redis-cert and --redis-key.'
@@ -152,10 +187,12 @@ async function connect(client: Redis | Cluster, nodes: readonly { host: string; 
 /** Never keeps the original error, which holds the command's arguments: users' terms, or a password. */
 export function explainRedis(error: unknown): Error {
   if (error instanceof StreamError || isBug(error)) return error;
-  const message = (error as Error).message.replace(/ script: .*/s, '');
+  const message = (error as Error).message.replace(/ script: .*|^All sentinels .* Last error: /s, '');
   if (DENIED.test(message)) {
-    const remedy =
-      'Check the user and password in --redis. The user needs @read, @write, @scripting and @connection on the keys NAMESPACE:*.';
+    const needs = message.includes("'sentinel")
+      ? `${SENTINEL_ACL_RULES} on the Sentinels`
+      : `~NAMESPACE:* ${ACL_RULES}`;
+    const remedy = `Check the user and password in --redis. The user needs ${needs}.`;
     return new StreamError('SETUP', `Redis refused this user (${message}). ${remedy}`);
   }
   if (message.includes('OOM')) {

@@ -3,7 +3,7 @@ import type { Cluster, Redis } from 'ioredis';
 import type { Diagnostic } from '../../storage/diagnostic.ts';
 import type { CountShard, ShardReading, Store } from '../../storage/store.ts';
 import type { Table } from '../../storage/table.ts';
-import { connectRedis, explainRedis, type RedisConnectionOptions, type RedisMode } from './connection.ts';
+import { ACL_RULES, connectRedis, explainRedis, type RedisConnectionOptions, type RedisMode } from './connection.ts';
 
 export interface RedisOptions extends RedisConnectionOptions {
   readonly namespace: string;
@@ -87,7 +87,7 @@ class RedisStore implements Store {
       this.client.eval(DENIED_COMMANDS, 1, `${this.namespace}:check`, ...COMMANDS),
     )) as string[];
     if (denied.length > 0) {
-      const remedy = `ACL SETUSER NAME ~${this.namespace}:* +@read +@write +@scripting +@connection`;
+      const remedy = `ACL SETUSER NAME ~${this.namespace}:* ${ACL_RULES}`;
       yield { level: 'problem', text: `this Redis user may not run ${denied.join(', ')}`, remedy };
     }
     const masters = 'nodes' in this.client ? this.client.nodes('master') : [this.client];

@@ -22,13 +22,6 @@ export interface GroupIdentity {
   readonly memberId: string;
 }
 
-export interface NewTopic {
-  readonly topic: string;
-  readonly numPartitions: number;
-  readonly replicationFactor: number;
-  readonly configEntries: { name: string; value: string }[];
-}
-
 export interface RawRequest<T> {
   readonly request: { apiKey: number; apiVersion: number; apiName: string; encode(): Promise<Encoder> };
   readonly response: { decode(bytes: Buffer): Promise<T>; parse(decoded: T): Promise<T> };
@@ -44,7 +37,6 @@ export interface Broker {
   readonly versions: Record<number, { minVersion: number; maxVersion: number }>;
   connect(): Promise<void>;
   metadata(topics: string[]): Promise<BrokerMetadata & { controllerId: number }>;
-  createTopics(request: { topics: NewTopic[]; validateOnly: boolean; timeout: number }): Promise<unknown>;
   describeConfigs(request: {
     resources: { type: number; name: string; configNames: string[] }[];
   }): Promise<{ resources: { configEntries: { configName: string; configValue: string }[] }[] }>;
