@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { letterOfRejected, type Rejected } from '../events/dead-letter-encoder.ts';
 import { MAX_BODY_BYTES, MAX_BODY_DOCUMENTS, MAX_LETTERS_BYTES, RECORDS_TYPE } from '../gateway/http/protocol.ts';
 import { pause, retry } from '../runtime/retry.ts';
+import type { Cursor } from '../runtime/subscription.ts';
 import { isRetriable, StreamError } from '../storage/errors.ts';
 import { type NewRecord, splitBySize, type Topic } from '../storage/log.ts';
 
@@ -30,6 +31,14 @@ export interface EventsOptions extends ClientOptions {
   readonly topic: Topic;
   readonly match?: string;
   readonly fromBeginning?: boolean;
+  /** Where an earlier run stopped. */
+  readonly cursor?: Cursor;
+}
+
+export interface EventsRead<E> {
+  readonly events: readonly E[];
+  /** Where to go on after them. */
+  readonly cursor: Cursor;
 }
 
 /** The gateway asks for the same request again, later. */
@@ -72,6 +81,7 @@ async function call(
   const message = `${target.origin} answered ${status}: ${(isJson && JSON.parse(answer).error?.message) || response.statusMessage}`;
   if (status === 429 || status === 503) throw new Busy(message, response.headers['retry-after']);
   if (status === 502 || status === 504) throw new StreamError('UNAVAILABLE', message);
+  if (status === 410) throw new StreamError('OUT_OF_RANGE', message);
   throw new StreamError('SETUP', status === 401 ? `${message} Set it with --token.` : message);
 }
 
@@ -117,13 +127,18 @@ export async function postLetters(gateway: GatewayAddress, rejected: readonly Re
  * Yields events as JSON text, as many at a time as have arrived, until `signal` aborts. Once connected, it
  * reconnects after any outage and goes on where it stopped.
  */
-export async function* followEvents(gateway: GatewayAddress, options: EventsOptions): AsyncGenerator<string[]> {
+export async function* followEvents(
+  gateway: GatewayAddress,
+  options: EventsOptions,
+): AsyncGenerator<EventsRead<string>> {
   const { topic, match, fromBeginning, signal, onNotice } = options;
   const query = new URLSearchParams({ topic, ...(match && { match }), ...(fromBeginning && { from: 'start' }) });
-  let lastId: string | undefined;
+  let lastId = options.cursor?.join('-');
+  let wasConnected = false;
   while (!signal?.aborted) {
     try {
       const response = await call(gateway, `api/events?${query}`, lastId ? { 'last-event-id': lastId } : {}, signal);
+      wasConnected = true;
       let pending = '';
       for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
         const mayEndFrame = chunk.includes('\n');
@@ -136,12 +151,12 @@ export async function* followEvents(gateway: GatewayAddress, options: EventsOpti
           if (line.startsWith('data: ')) events.push(line.slice('data: '.length));
           else if (line.startsWith('id: ')) lastId = line.slice('id: '.length);
         }
-        if (events.length > 0) yield events;
+        if (lastId) yield { events, cursor: lastId.split('-').map(Number) };
       }
     } catch (error) {
       if (signal?.aborted) return;
       const lostConnection = !(error instanceof StreamError) || isRetriable(error);
-      if (!(error instanceof Busy) && (lastId === undefined || !lostConnection)) throw error;
+      if (!(error instanceof Busy) && (!wasConnected || !lostConnection)) throw error;
       onNotice?.(error instanceof StreamError ? error.message : 'The connection was lost. Reconnecting.');
     }
     await pause(RETRY_MS, signal);

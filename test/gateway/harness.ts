@@ -10,10 +10,10 @@ import { loadModel } from '../../src/weighting/model.ts';
 import { tempFolder } from '../support/scratch.ts';
 
 /** A gateway over a real embedded backend, with no worker behind it. */
-export async function startLoneGateway(flags = {}, options: { patienceMs?; topicBytes?; reports? } = {}) {
+export async function startLoneGateway(flags = {}, options: { patienceMs?; topicBytes?; reports?; folder? } = {}) {
   const group = { ...gatewaySettings, ...stageSettings };
   const settings = resolveSettings(group, { flags: { port: 0, ...flags } });
-  const backend = await openEmbeddedBackend({ folder: tempFolder(), topicBytes: options.topicBytes });
+  const backend = await openEmbeddedBackend({ folder: options.folder ?? tempFolder(), topicBytes: options.topicBytes });
   const model = await loadModel({ analyzer: 'sklearn' });
   const gateway = await startGateway({ backend, model, settings, logger: pino({ level: 'silent' }), ...options });
   const close = async () => {

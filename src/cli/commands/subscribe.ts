@@ -4,13 +4,16 @@ import { analysisSettings, modelOptionsOf } from '../../config/model-settings.ts
 import { choice, text, toggle, type Values } from '../../config/setting.ts';
 import { formatEvent } from '../../events/event-kind.ts';
 import { EventReader } from '../../runtime/event-reader.ts';
-import { cursorAt } from '../../runtime/subscription.ts';
+import { type Cursor, cursorAt } from '../../runtime/subscription.ts';
 import type { EventTopic } from '../../stages/definition.ts';
 import { EVENT_TOPICS } from '../../stages/registry.ts';
+import { hasCode } from '../../storage/errors.ts';
 import { DELETIONS } from '../../storage/log.ts';
 import { openLog } from '../backend.ts';
 import { defineCommand } from '../command.ts';
+import type { EventsRead } from '../http-client.ts';
 import { joinLines, Output } from '../output.ts';
+import { PlaceFile } from '../place-file.ts';
 import { printNotice } from '../progress.ts';
 
 const settings = {
@@ -20,6 +23,11 @@ const settings = {
     schema: text,
   },
   fromBeginning: { help: 'start with the oldest event that is kept, and not with the next new one', schema: toggle },
+  resume: {
+    value: 'FILE',
+    help: 'keep the place in this file, and go on from it in the next run',
+    schema: text,
+  },
   print: {
     value: 'FORMAT',
     help: 'json or text; without it, text on a terminal and JSON Lines anywhere else',
@@ -41,6 +49,7 @@ export const command = defineCommand({
     'termstream subscribe trends --url http://127.0.0.1:8080',
     "termstream subscribe keywords --match '(삼성전자 OR samsung) AND 리콜 NOT 채용' --brokers kafka:9092",
     'termstream subscribe dead-letters --from-beginning --brokers kafka:9092 | jq -r .reason',
+    'termstream subscribe keywords --resume keywords.place >> keywords.jsonl',
   ],
   graceful: true,
   async run([name], given, { signal }) {
@@ -52,11 +61,16 @@ export const command = defineCommand({
     const readable = given.print ? given.print === 'text' : process.stdout.isTTY;
     const kind = readable ? await topic.loadKind() : undefined;
     const output = new Output();
-    for await (const events of given.url
-      ? fromGateway(given.url, topic, given, signal)
-      : fromLog(topic, given, signal)) {
+    const place = given.resume === undefined ? undefined : new PlaceFile(given.resume, topic.name);
+    for await (const { events, cursor } of given.url
+      ? fromGateway(given.url, topic, given, place?.cursor, signal)
+      : fromLog(topic, given, place?.cursor, signal)) {
       if (kind) await output.write(events.map((event) => formatEvent(kind, event.toString())).join(''));
       else await output.write(joinLines(events.map((value) => ({ value }))));
+      if (!place) continue;
+      // The events go out first, so a crash can repeat some but cannot lose any.
+      await output.flush();
+      place.save(cursor);
     }
     await output.flush();
   },
@@ -66,25 +80,39 @@ async function* fromGateway(
   url: string,
   topic: EventTopic,
   given: Settings,
+  saved: Cursor | undefined,
   signal: AbortSignal,
-): AsyncIterable<Buffer[]> {
+): AsyncIterable<EventsRead<Buffer>> {
   const { followEvents } = await import('../http-client.ts');
   const { token, match, fromBeginning } = given;
-  for await (const events of followEvents(
-    { url, token },
-    { topic: topic.name, match, fromBeginning, signal, onNotice: notifier() },
-  )) {
-    yield events.map((event) => Buffer.from(event));
+  const options = { topic: topic.name, match, fromBeginning, cursor: saved, signal, onNotice: notifier() };
+  try {
+    for await (const { events, cursor } of followEvents({ url, token }, options)) {
+      yield { events: events.map((event) => Buffer.from(event)), cursor };
+    }
+  } catch (error) {
+    if (!given.resume || !hasCode(error, 'OUT_OF_RANGE')) throw error;
+    throw new Error(
+      `The topic no longer holds the place in ${given.resume}. Remove that file, and give --from-beginning.`,
+    );
   }
 }
 
-async function* fromLog(topic: EventTopic, given: Settings, signal: AbortSignal): AsyncIterable<Buffer[]> {
+async function* fromLog(
+  topic: EventTopic,
+  given: Settings,
+  saved: Cursor | undefined,
+  signal: AbortSignal,
+): AsyncIterable<EventsRead<Buffer>> {
   const matches = await filterOf(topic, given);
   // It only reads, so it neither needs the data folder to itself nor keeps `serve` out of it.
   const log = await openLog(given, { topics: [topic, DELETIONS], shared: true });
   const notify = notifier();
   try {
-    const from = await cursorAt(log, topic.name, given.fromBeginning ? 'start' : 'end');
+    const oldest = await cursorAt(log, topic.name, 'start');
+    const from = saved ?? (given.fromBeginning ? oldest : await cursorAt(log, topic.name, 'end'));
+    const cursor = oldest.map((start, partition) => from[partition] ?? start);
+    yield { events: [], cursor };
     printNotice(`Following ${log.nameOf(topic.name)}${given.brokers ? '' : ' in the data folder'}. Ctrl-C stops.`);
     const batches = new EventReader(log).follow(topic.name, await topic.loadKind(), {
       from,
@@ -95,9 +123,11 @@ async function* fromLog(topic: EventTopic, given: Settings, signal: AbortSignal)
         notify(`Partition ${partition} no longer holds offset ${wanted}. Going on from ${oldest}, its oldest.`);
       },
     });
-    for await (const { records } of batches) {
+    for await (const { partition, records, next } of batches) {
+      while (cursor.length < partition) cursor.push(0);
+      cursor[partition] = next;
       const events = records.flatMap(({ value }) => (value && matches(value) ? [value] : []));
-      if (events.length > 0) yield events;
+      yield { events, cursor };
     }
   } finally {
     await log.close();
