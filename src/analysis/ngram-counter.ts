@@ -4,6 +4,10 @@ import type { Vocabulary } from './vocabulary.ts';
 
 /** The largest document, cut into long n-grams, would have enough distinct ones to exhaust memory. */
 const MAX_NGRAMS = 4_000_000;
+/** How many words have their n-grams made and counted at a time. */
+const BLOCK = 256;
+/** In place of a term id: nothing to count. No n-gram spans it. */
+const NONE = -1;
 
 /** Refuses one document. The analyzer can go on with the next. */
 export class TooManyTermsError extends Error {
@@ -19,6 +23,8 @@ export class NgramCounter {
   private readonly spaced: boolean;
   /** At `n`, the id of the n-gram that ends with the latest word, for `n` up to `run`. */
   private readonly endings: Int32Array;
+  /** For each word of a block, the n-grams that end with it, from the longest down. */
+  private readonly ngrams: Int32Array;
   private readonly maxTerms: number;
   private run = 0;
 
@@ -29,13 +35,18 @@ export class NgramCounter {
     this.most = most;
     this.spaced = spaced;
     this.endings = new Int32Array(most + 1);
+    this.ngrams = new Int32Array(BLOCK * (most - least + 1));
     // The n-grams that are too short to count take memory too.
     this.maxTerms = most === 1 ? Number.POSITIVE_INFINITY : Math.floor((MAX_NGRAMS * (most - least + 1)) / most);
   }
 
-  /** Returns the word's own index in the result, or -1 if single words are not counted. */
-  add(word: number): number {
-    return this.most === 1 ? this.counter.add(word) : this.extend(word);
+  /**
+   * Takes the next words: each `step`th item of `ids` from `from` up to `to`, where -1 stands for a word without a term.
+   * If single words are counted, each id is replaced with its index in the result.
+   */
+  count(ids: Int32Array, from: number, to: number, step = 1): void {
+    if (this.most === 1) this.counter.count(ids, from, to, step, this.vocabulary.size);
+    else for (let at = from; at < to; at += BLOCK * step) this.countBlock(ids, at, Math.min(to, at + BLOCK * step), step);
   }
 
   /** No n-gram spans this point. */
@@ -52,15 +63,20 @@ export class NgramCounter {
     );
   }
 
-  private extend(word: number): number {
-    const { endings, counter, least } = this;
-    if (counter.size > this.maxTerms) this.run = 0;
-    if (this.run < this.most) this.run++;
-    for (let n = this.run; n > 1; n--) {
-      endings[n] = this.vocabulary.internJoined(endings[n - 1], word, this.spaced);
-      if (n >= least) counter.add(endings[n]);
+  private countBlock(ids: Int32Array, from: number, to: number, step: number): void {
+    const { endings, ngrams, counter, vocabulary, least, most, spaced } = this;
+    if (counter.size > this.maxTerms) return;
+    let { run } = this;
+    let size = 0;
+    for (let at = from; at < to; at += step) {
+      const word = ids[at];
+      run = word === NONE ? 0 : Math.min(run + 1, most);
+      for (let n = most; n > 1; n--) endings[n] = n > run ? NONE : vocabulary.internJoined(endings[n - 1], word, spaced);
+      endings[1] = word;
+      for (let n = most; n >= least; n--) ngrams[size++] = endings[n];
     }
-    endings[1] = word;
-    return least === 1 ? counter.add(word) : -1;
+    this.run = run;
+    counter.count(ngrams, 0, size, 1, vocabulary.size);
+    if (least === 1) for (let at = from, i = most - 1; at < to; at += step, i += most) ids[at] = ngrams[i];
   }
 }

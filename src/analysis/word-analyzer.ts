@@ -10,7 +10,7 @@ import * as foldedUnits from './word-rule.ts';
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { GAP, UNKNOWN } = foldedUnits;
 const { HASH_SEED, hashUnit } = hashing;
-const { KEY_BYTES, MISSING } = shortWords;
+const { KEY_BYTES } = shortWords;
 
 const [UNSORTED, KEPT, STOPPED] = [0, 1, 2];
 const NO_WORD = -1;
@@ -23,6 +23,8 @@ const unitBytes = Buffer.from(units.buffer);
 const bytes = new Uint8Array(BLOCK + KEY_BYTES);
 const view = new DataView(bytes.buffer);
 const edges = new Int32Array(BLOCK + 2);
+/** The ids of the words that wait to be counted. */
+const words = new Int32Array(BLOCK);
 
 /** Folds a block into `bytes`, and lists in `edges` where each run of word characters starts and ends. No branches. */
 function findRuns(table: Uint8Array, length: number): number {
@@ -49,9 +51,10 @@ export class WordAnalyzer implements Analyzer {
   private readonly counter: NgramCounter;
   private readonly word = new Uint16Array(MAX_TOKEN_LENGTH);
   /** Each word's id, or `NO_WORD`. */
-  private readonly cache = new ShortWordCache();
+  private readonly cache = new ShortWordCache(1);
   private verdicts = new Uint8Array(1 << 10);
   private lastWord = NO_WORD;
+  private waiting = 0;
 
   constructor(rule: WordRule, stopWords: ReadonlySet<string>, ngrams: readonly [number, number], fingerprint: string) {
     this.rule = rule;
@@ -63,28 +66,30 @@ export class WordAnalyzer implements Analyzer {
   analyze(given: string): Analysis {
     // The lower case of İ is two characters, and that of Σ depends on its neighbours. No table can fold them.
     const text = given.includes('İ') || given.includes('Σ') ? given.toLowerCase() : given;
-    for (let at = 0; at < text.length; ) at = this.readBlock(text, at);
+    for (let at = 0; at < text.length; this.countWords()) at = this.readBlock(text, at);
     return this.counter.finish();
   }
 
   /** Returns where the next block starts. */
   private readBlock(text: string, from: number): number {
-    const { cache, counter } = this;
+    const { cache } = this;
+    const { entries } = cache;
     const size = unitBytes.write(text.length > BLOCK ? text.slice(from, from + BLOCK) : text, 'utf16le') >> 1;
     const count = findRuns(this.rule.bytes, size);
     for (let i = 0; i < count; i += 2) {
       const start = edges[i];
       const length = edges[i + 1] - start;
       if (start + length === BLOCK) return this.readLastRun(text, from + start, from + BLOCK);
-      if (length > KEY_BYTES) {
-        this.readRun(text, from + start, from + start + length);
+      const found = length > KEY_BYTES ? 0 : cache.find(view, start, length);
+      if (found > 0) {
+        // A stop word is written too, and then overwritten, which spares a branch.
+        words[this.waiting] = entries[found];
+        this.waiting += 1 + (entries[found] >> 31);
         continue;
       }
-      const word = cache.get(view, start, length);
-      if (word >= 0) counter.add(word);
-      if (word !== MISSING) continue;
       this.readRun(text, from + start, from + start + length);
-      cache.set(view, start, length, this.lastWord);
+      const added = length > KEY_BYTES ? 0 : cache.add(view, start, length);
+      if (added > 0) entries[added] = this.lastWord;
     }
     return from + size;
   }
@@ -137,7 +142,14 @@ export class WordAnalyzer implements Analyzer {
     const id = this.vocabulary.internUnits(this.word, length, hash);
     if (this.stopWords.size > 0 && this.isStopWord(id)) return;
     this.lastWord = id;
-    this.counter.add(id);
+    words[this.waiting++] = id;
+    // Only a run that is longer than a block can have so many.
+    if (this.waiting > BLOCK / 2) this.countWords();
+  }
+
+  private countWords(): void {
+    this.counter.count(words, 0, this.waiting);
+    this.waiting = 0;
   }
 
   private isStopWord(id: number): boolean {

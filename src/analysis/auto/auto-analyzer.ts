@@ -88,7 +88,7 @@ export class AutoAnalyzer implements Analyzer {
       if (unit < FIRST_NON_ASCII && unit >= ZERO) {
         i = writer.addRecentWords(i, to);
         unit = units[i];
-        if (unit === SPACE) continue;
+        if (unit === SPACE || i === to) continue;
       }
       if (table[unit] !== LETTER && !this.startsWord(text, i)) {
         i = this.passOther(text, i, to);

@@ -4,23 +4,43 @@ import * as shortWords from '../short-word-cache.ts';
 import { ShortWordCache } from '../short-word-cache.ts';
 import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../vocabulary.ts';
 import type { Rules } from './rules.ts';
+import { TextBuffer } from './text-buffer.ts';
 import { Gap } from './token.ts';
 import * as layout from './word-cache.ts';
 import { WordCache } from './word-cache.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { KEY_BYTES, MISSING } = shortWords;
-const { GAP_AFTER_SHIFT, GAP_MASK, LAST, NO_TERM, TOKEN_SIZE } = layout;
+const { KEY_BYTES } = shortWords;
+const { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE } = layout;
 
 /** Under 128 kB. For a larger slab, the allocator would fetch fresh pages each time. */
 const SLAB_LENGTH = TOKEN_SIZE * 10_000;
 /** No spelling has more tokens than this. */
 const ROOM_FOR_A_WORD = TOKEN_SIZE << 11;
-const KEPT_UNITS = 1 << 16;
+/** A word in the queue is its hash, start and length, and the gap before it. */
 const ENTRY_SIZE = 4;
 const { touch: TOUCH, space: SPACED, pause: PAUSE, sentence: SENTENCE } = Gap;
-const [NEWLINE, SPACE, COMMA, DOT] = Buffer.from('\n ,.');
-const BEYOND_LATIN = /[\u0100-\uffff]/;
+const SPACE = 0x20;
+const ADVANCE_SHIFT = 3;
+
+/**
+ * By the two bytes after some letters: the gap that they make, and above it how many of them that gap takes up. It is 0
+ * where the word may go on, as in "U.S" and "C++".
+ */
+const ENDINGS = new Uint8Array(1 << 16);
+for (let mark = 0; mark < 0x30; mark++) {
+  const setEnding = (from: number, to: number, gap: number, advance: number): unknown =>
+    ENDINGS.fill(gap | (advance << ADVANCE_SHIFT), (mark << 8) + from, (mark << 8) + to);
+  const character = String.fromCharCode(mark);
+  if (character === ' ') setEnding(0, 0x100, SPACED, 1);
+  else if ("&'-".includes(character)) setEnding(0, 0x30, TOUCH, 0);
+  else if (',.'.includes(character)) {
+    const gap = character === ',' ? PAUSE : SENTENCE;
+    setEnding(0, SPACE, gap, 1);
+    setEnding(SPACE, SPACE + 1, gap, 2);
+    setEnding(SPACE + 1, 0x30, TOUCH, 0);
+  } else if (!'#+'.includes(character)) setEnding(0, 0x100, TOUCH, 0);
+}
 
 /** How many of a word's four bytes come before the first that is below "0": a space, a comma and the like. */
 function leadingBytes(word: number): number {
@@ -28,33 +48,36 @@ function leadingBytes(word: number): number {
   return (32 - Math.clz32(~marks & ((marks - 1) | 0))) >> 3;
 }
 
+/** How many bytes, up to `KEY_BYTES`, come before the first that is below "0". */
+function keyLength(text: DataView, start: number): number {
+  const first = leadingBytes(text.getInt32(start, true));
+  const second = leadingBytes(text.getInt32((start + 4) | 0, true));
+  const third = leadingBytes(text.getInt32((start + 8) | 0, true));
+  return (first + (-(first >> 2) & (second + (-(second >> 2) & third)))) | 0;
+}
+
 /** Takes a document's written words in order, and makes its analysis. */
 export class TokenWriter {
   /** The gap since the last word. */
   gap: number = SENTENCE;
   private cache = new WordCache();
-  /** The first tokens of plain words, in front of `cache`. */
-  private recent = new ShortWordCache();
+  /** The token of each plain word, in front of `cache`. */
+  private recent = new ShortWordCache(TOKEN_SIZE);
   private readonly rules: Rules;
   private readonly vocabulary: Vocabulary;
   private readonly counter: NgramCounter;
   private readonly hasWords: boolean;
   private readonly hasNgrams: boolean;
-  private text = '';
-  private units = new Uint16Array(0);
-  private bytes = Buffer.alloc(0);
-  /** A byte for each code unit, which is 128 or more unless it is ASCII. */
-  private narrow = Buffer.alloc(0);
-  private narrowView = new DataView(this.narrow.buffer);
-  private clamped = new Uint8ClampedArray(0);
+  private readonly buffer = new TextBuffer();
   private readonly queue = new Int32Array(64 * ENTRY_SIZE);
   private queued = 0;
-  /** Whether the queue holds a word that has yet to be looked up. */
-  private hasHashes = false;
   /** The least gap after the latest word. A particle, for example, ends a phrase. */
   private gapAfter = 0;
   private scratch = new Uint16Array(256);
-  /** Documents' tokens lie one after the other in a slab, and each analysis gets a range of it. */
+  /**
+   * Documents' tokens lie one after the other in a slab, and each analysis gets a range of it. Until `finish` has counted
+   * them, they hold term ids.
+   */
   private slab = new Int32Array(SLAB_LENGTH);
   private first = 0;
   private used = 0;
@@ -67,170 +90,156 @@ export class TokenWriter {
     this.hasNgrams = ngrams[1] > 1;
   }
 
-  /** Starts on a document, and returns its code units, which are read faster than a string. One more is spare. */
+  /** Starts on a document, and returns its code units. One more is spare. */
   begin(text: string): Uint16Array {
-    const wanted = Math.max(text.length + 1, KEPT_UNITS);
-    // The room that a long document took is given up, unless the next is long too.
-    if (this.units.length < wanted || this.units.length > 4 * wanted) {
-      this.units = new Uint16Array(wanted);
-      this.bytes = Buffer.from(this.units.buffer);
-      this.narrow = Buffer.alloc(wanted + KEY_BYTES + 2);
-      this.narrowView = new DataView(this.narrow.buffer);
-      this.clamped = new Uint8ClampedArray(this.narrow.buffer);
-    }
-    this.bytes.write(text, 'utf16le');
-    const { units, narrow } = this;
-    if (BEYOND_LATIN.test(text)) this.clamped.set(units.subarray(0, text.length));
-    else narrow.write(text, 'latin1');
-    narrow[text.length] = 0;
-    this.text = text;
+    this.buffer.load(text);
     this.gap = SENTENCE;
-    return units;
+    return this.buffer.units;
   }
 
-  /**
-   * Adds words for as long as they are plain ones that were seen lately, each with white space, a comma or a full stop after
-   * it. Returns where it stopped.
-   */
+  /** Adds words for as long as they are plain ones that were seen lately. Returns where it stopped. */
   addRecentWords(from: number, to: number): number {
-    if (this.hasHashes) this.flush();
-    const { narrow, narrowView, recent } = this;
-    for (let start = from; ; ) {
-      const first = leadingBytes(narrowView.getInt32(start, true));
-      const second = leadingBytes(narrowView.getInt32(start + 4, true));
-      const third = leadingBytes(narrowView.getInt32(start + 8, true));
-      const length = first + (first >> 2) * (second + (second >> 2) * third);
-      const end = start + length;
-      const token = length > 0 && end + 2 < to ? recent.get(narrowView, start, length) : MISSING;
-      if (token === MISSING) return start;
-      const mark = narrow[end];
-      if (mark === SPACE) {
-        this.enqueue(token, SPACED);
-        start = end + 1;
-      } else if (mark === NEWLINE) {
-        this.enqueue(token, TOUCH);
-        return end;
-      } else if ((mark === COMMA || mark === DOT) && narrow[end + 1] <= SPACE) {
-        this.enqueue(token, mark === COMMA ? PAUSE : SENTENCE);
-        start = narrow[end + 1] === SPACE ? end + 2 : end + 1;
-      } else return start;
+    if (this.queued > 0) this.flush();
+    const { recent, slab } = this;
+    const { narrow, text } = this.buffer;
+    const { entries } = recent;
+    // A word's ending must lie before a name, and each word needs room in the slab.
+    const last = Math.min(to < text.length ? to - 3 : to, from + ((slab.length - this.used) >> 2));
+    let { used } = this;
+    let gap = Math.max(this.gap, this.gapAfter);
+    let start = from;
+    for (;;) {
+      const length = keyLength(narrow, start);
+      const end = (start + length) | 0;
+      if (length === 0 || end > last) break;
+      const ending = ENDINGS[narrow.getUint16(end)];
+      const token = recent.find(narrow, start, length);
+      if (ending === 0 || token === 0) break;
+      slab[used] = entries[token] | gap;
+      slab[(used + 1) | 0] = entries[(token + 1) | 0];
+      slab[(used + 2) | 0] = entries[(token + 2) | 0];
+      used = (used + TOKEN_SIZE) | 0;
+      gap = ending & GAP_MASK;
+      start = (end + (ending >> ADVANCE_SHIFT)) | 0;
     }
+    if (start === from) return from;
+    this.used = used;
+    this.gap = gap;
+    this.gapAfter = 0;
+    return start;
   }
 
-  /** Adds a word of the document that starts in ASCII, and lets `addRecentWords` find it from now on. */
+  /** Adds a word of the document that starts in ASCII. If it is plain, `addRecentWords` finds it from now on. */
   addAsciiWord(start: number, length: number, hash: number): void {
-    if (this.hasHashes) this.flush();
+    if (this.queued > 0) this.flush();
     const token = this.find(start, length, hash);
-    if (length <= KEY_BYTES) this.recent.set(this.narrowView, start, length, token);
-    this.enqueue(token, TOUCH);
+    this.write(token, this.gap);
+    this.gap = TOUCH;
+    const { narrow } = this.buffer;
+    const { records } = this.cache;
+    const isPlain = (records[token] & (LAST | GAP_MASK | (GAP_MASK << GAP_AFTER_SHIFT))) === LAST;
+    const added = isPlain && length <= KEY_BYTES && keyLength(narrow, start) >= length;
+    const at = added ? this.recent.add(narrow, start, length) : 0;
+    if (at > 0) for (let i = 0; i < TOKEN_SIZE; i++) this.recent.entries[at + i] = records[token + i];
   }
 
-  /** Adds any other word of the document. These wait as their hashes, so that many can be looked up at once. */
+  /** Adds any other word of the document. These wait in a queue, so that many can be looked up at once. */
   addWord(start: number, length: number, hash: number): void {
-    if (!this.hasHashes) this.write();
-    this.hasHashes = true;
-    this.queue[this.queued + 1] = start;
-    this.queue[this.queued + 2] = length;
-    this.enqueue(hash, TOUCH);
+    const { queue, queued } = this;
+    queue[queued] = hash;
+    queue[queued + 1] = start;
+    queue[queued + 2] = length;
+    queue[queued + 3] = this.gap;
+    this.gap = TOUCH;
+    this.queued = queued + ENTRY_SIZE;
+    if (this.queued === queue.length) this.flush();
   }
 
   /** The same for a spelling that differs from the text. */
   addSpelling(spelling: string): void {
-    if (this.hasHashes) this.flush();
+    if (this.queued > 0) this.flush();
     const { length } = spelling;
     if (length > this.scratch.length) this.scratch = withRoom(this.scratch, length);
+    const { scratch } = this;
     let hash = HASH_SEED;
     for (let i = 0; i < length; i++) {
-      this.scratch[i] = spelling.charCodeAt(i);
-      hash = hashUnit(hash, this.scratch[i]);
+      scratch[i] = spelling.charCodeAt(i);
+      hash = hashUnit(hash, scratch[i]);
     }
-    const known = this.cache.find(this.scratch, 0, length, hash);
-    // A fresh string, since a slice would keep its whole document alive.
-    this.enqueue(known || this.learn(Buffer.from(spelling, 'utf16le').toString('utf16le'), hash), TOUCH);
-  }
-
-  private enqueue(word: number, gapAfter: number): void {
-    const { queue, queued } = this;
-    queue[queued] = word;
-    queue[queued + 3] = this.gap;
-    this.gap = gapAfter;
-    this.queued = queued + ENTRY_SIZE;
-    if (queued + ENTRY_SIZE === queue.length) this.flush();
+    const known = this.cache.find(scratch, 0, length, hash);
+    // A fresh string, since a long slice would keep its whole document alive.
+    const token = known || this.learn(length > LONGEST_COPY ? Buffer.from(spelling, 'utf16le').toString('utf16le') : spelling, hash);
+    this.write(token, this.gap);
+    this.gap = TOUCH;
   }
 
   private flush(): void {
-    const { queue, cache } = this;
-    const hashes = this.hasHashes ? this.queued : 0;
+    const { queue, queued, cache } = this;
     let fetched = 0;
-    for (let at = 0; at < hashes; at += ENTRY_SIZE) fetched |= cache.prefetch(queue[at]);
+    for (let at = 0; at < queued; at += ENTRY_SIZE) fetched |= cache.prefetch(queue[at]);
     // The compiler would drop reads that nothing uses.
     this.scratch[0] = fetched;
-    for (let at = 0; at < hashes; at += ENTRY_SIZE) queue[at] = this.find(queue[at + 1], queue[at + 2], queue[at]);
-    this.hasHashes = false;
-    this.write();
+    this.queued = 0;
+    for (let at = 0; at < queued; at += ENTRY_SIZE)
+      this.write(this.find(queue[at + 1], queue[at + 2], queue[at]), queue[at + 3]);
   }
 
   private find(start: number, length: number, hash: number): number {
-    return this.cache.find(this.units, start, length, hash) || this.learn(this.copyOf(start, start + length), hash);
-  }
-
-  /** A string that does not keep the document alive, as V8's longer slices do. */
-  private copyOf(start: number, end: number): string {
-    if (end - start <= LONGEST_COPY) return this.text.slice(start, end);
-    return this.bytes.toString('utf16le', 2 * start, 2 * end);
+    const { buffer } = this;
+    return this.cache.find(buffer.units, start, length, hash) || this.learn(buffer.copyOf(start, start + length), hash);
   }
 
   private learn(spelling: string, hash: number): number {
     return this.cache.add(spelling, hash, this.rules.read(spelling), this.vocabulary);
   }
 
-  /** Empties the queue. By now each entry holds the index of a word's first token, not its hash. */
-  private write(): void {
-    const { queue, queued, counter, hasNgrams, hasWords } = this;
+  /** Copies a word's tokens from the cache. */
+  private write(firstToken: number, gapBefore: number): void {
+    if (this.used + ROOM_FOR_A_WORD > this.slab.length) this.changeSlab();
+    const { slab } = this;
     const { records } = this.cache;
-    let { slab, used, gapAfter } = this;
-    for (let at = 0; at < queued; at += ENTRY_SIZE) {
-      if (used + ROOM_FOR_A_WORD > slab.length) {
-        this.used = used;
-        this.changeSlab();
-        ({ slab, used } = this);
-      }
-      let least = Math.max(queue[at + 3], gapAfter);
-      let traits = 0;
-      for (let token = queue[at]; (traits & LAST) === 0; token += TOKEN_SIZE, least = 0) {
-        traits = records[token];
-        const term = records[token + 1];
-        const gap = Math.max(least, traits & GAP_MASK);
-        if (hasNgrams && (term === NO_TERM || gap >= PAUSE)) counter.interrupt();
-        const index = term === NO_TERM ? NO_TERM : counter.add(term);
-        slab[used] = (traits & ~GAP_MASK) | gap;
-        slab[used + 1] = hasWords ? index : term;
-        slab[used + 2] = records[token + 2];
-        used += TOKEN_SIZE;
-      }
-      gapAfter = (traits >> GAP_AFTER_SHIFT) & GAP_MASK;
+    let { used } = this;
+    let least = Math.max(gapBefore, this.gapAfter);
+    let traits = 0;
+    for (let token = firstToken; (traits & LAST) === 0; token += TOKEN_SIZE, used += TOKEN_SIZE, least = 0) {
+      traits = records[token];
+      slab[used] = (traits & ~GAP_MASK) | Math.max(least, traits & GAP_MASK);
+      slab[used + 1] = records[token + 1];
+      slab[used + 2] = records[token + 2];
     }
     this.used = used;
-    this.gapAfter = gapAfter;
-    this.queued = 0;
+    this.gapAfter = (traits >> GAP_AFTER_SHIFT) & GAP_MASK;
   }
 
   /** Ends the document. */
   finish(): Analysis {
-    this.flush();
+    if (this.queued > 0) this.flush();
     const { slab: tokens, first, used: end, hasWords } = this;
     const sequence = { tokens, first, end, texts: this.cache.texts, hasWords };
+    this.countTerms();
     this.first = end;
-    this.text = '';
+    this.buffer.text = '';
     if (this.cache.isFull) {
       this.cache = new WordCache();
-      this.recent = new ShortWordCache();
+      this.recent = new ShortWordCache(TOKEN_SIZE);
     }
     // A long document keeps its large slab, so that both are freed together.
     if (tokens.length > SLAB_LENGTH) this.changeSlab();
     // Last, since it refuses a document with too many n-grams.
     const { terms, counts, length } = this.counter.finish();
     return { terms, counts, length, sequence };
+  }
+
+  private countTerms(): void {
+    const { slab, used, counter } = this;
+    let from = this.first;
+    for (let at = from; this.hasNgrams && at < used; at += TOKEN_SIZE) {
+      if ((slab[at] & GAP_MASK) < PAUSE) continue;
+      counter.count(slab, from + 1, at, TOKEN_SIZE);
+      counter.interrupt();
+      from = at;
+    }
+    counter.count(slab, from + 1, used, TOKEN_SIZE);
   }
 
   private changeSlab(): void {
