@@ -46,7 +46,8 @@ export class NgramCounter {
    */
   count(ids: Int32Array, from: number, to: number, step = 1): void {
     if (this.most === 1) this.counter.count(ids, from, to, step, this.vocabulary.size);
-    else for (let at = from; at < to; at += BLOCK * step) this.countBlock(ids, at, Math.min(to, at + BLOCK * step), step);
+    else
+      for (let at = from; at < to; at += BLOCK * step) this.countBlock(ids, at, Math.min(to, at + BLOCK * step), step);
   }
 
   /** No n-gram spans this point. */
@@ -71,7 +72,8 @@ export class NgramCounter {
     for (let at = from; at < to; at += step) {
       const word = ids[at];
       run = word === NONE ? 0 : Math.min(run + 1, most);
-      for (let n = most; n > 1; n--) endings[n] = n > run ? NONE : vocabulary.internJoined(endings[n - 1], word, spaced);
+      for (let n = most; n > 1; n--)
+        endings[n] = n > run ? NONE : vocabulary.internJoined(endings[n - 1], word, spaced);
       endings[1] = word;
       for (let n = most; n >= least; n--) ngrams[size++] = endings[n];
     }

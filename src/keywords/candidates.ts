@@ -51,7 +51,9 @@ export class Candidates {
   private readonly recurs: Uint8Array;
   /** By index in the analysis: the index in the vector, where terms were dropped from it. */
   private kept: Int32Array | undefined;
+  /** Phrases by their hash, with linear probing. It is never cleared: a slot is in use if `slots` agrees. */
   private readonly table: Int32Array;
+  private readonly slots: Int32Array;
   private tableBits = 0;
   private terms = 0;
   private limit = 0;
@@ -70,6 +72,7 @@ export class Candidates {
     this.shown = new Int32Array(most);
     this.lengths = new Int32Array(most);
     this.merits = new Int32Array(most);
+    this.slots = new Int32Array(most);
     this.singles = new Int32Array(room);
     this.recurs = new Uint8Array(room);
     this.table = new Int32Array(1 << bitsFor(mostPhrases(room)));
@@ -96,7 +99,6 @@ export class Candidates {
     this.size = this.terms = terms;
     this.limit = terms + mostPhrases(tokens);
     this.tableBits = bitsFor(mostPhrases(tokens));
-    this.table.fill(0, 0, 1 << this.tableBits);
     for (let index = 0; index < terms; index++) this.start(index, NONE, index);
   }
 
@@ -233,12 +235,16 @@ export class Candidates {
   private child(parent: number, index: number): number {
     const { table, tableBits } = this;
     let slot = Math.imul(Math.imul(parent ^ HASH_SEED, 0x01000193) + index, 0x9e3779b1) >>> (32 - tableBits);
-    for (; table[slot] !== 0; slot = (slot + 1) & ((1 << tableBits) - 1)) {
-      if (this.parents[table[slot]] === parent && this.indexes[table[slot]] === index) return table[slot];
+    for (; ; slot = (slot + 1) & ((1 << tableBits) - 1)) {
+      const phrase = table[slot];
+      // One branch for three tests, each of which would be mispredicted.
+      if (((phrase - this.terms) | (this.size - 1 - phrase) | (0 - (this.slots[phrase] ^ slot))) < 0) break;
+      if (this.parents[phrase] === parent && this.indexes[phrase] === index) return phrase;
     }
     if (this.size === this.limit) return NONE;
     this.start(this.size, parent, index);
     table[slot] = this.size;
+    this.slots[this.size] = slot;
     return this.size++;
   }
 }

@@ -2,52 +2,63 @@ import type { TokenSequence } from '../analysis/analyzer.ts';
 import type { Candidates } from './candidates.ts';
 
 const [SHORTEST_STEM, LONGEST_SUFFIX] = [5, 3];
-const [NO_KEY, COMPOUND] = [0, -1];
+const [NO_KEY, COMPOUND] = [-1, -2];
 const LOWER_CASE_BIT = 0x20;
 
 /** The keywords chosen so far. It refuses near repeats of them. */
 export class KeywordList {
   size = 0;
   /** By keyword: its candidate. */
-  readonly members: number[] = [];
+  readonly members: Int32Array;
   private readonly candidates: Candidates;
-  /** A bit for each of its indexes, modulo 30. */
-  private readonly masks: number[] = [];
+  /** A bit for each of its indexes, modulo 32. */
+  private readonly masks: Int32Array;
   /** Two keywords' spellings are worth comparing only if their keys are equal. */
-  private readonly keys: number[] = [];
+  private readonly keys: Int8Array;
+  /** Of a compound, without its spaces. */
   private readonly spellings: string[] = [];
 
   constructor(candidates: Candidates) {
     this.candidates = candidates;
+    const most = candidates.parents.length;
+    this.members = new Int32Array(most);
+    this.masks = new Int32Array(most);
+    this.keys = new Int8Array(most);
   }
 
-  /** Adds a candidate and returns its text, unless it holds a member, is held by one, or is another form of one. */
-  admit(sequence: TokenSequence, candidate: number): string | undefined {
+  /** Adds a candidate, unless it holds a member, is held by one, or is another form of one. Returns whether it did. */
+  admit(sequence: TokenSequence, candidate: number): boolean {
     const { members, masks, keys, spellings, size } = this;
     const { parents, indexes, shown, lengths, tagged } = this.candidates;
     let mask = 0;
-    for (let link = candidate; link >= 0; link = parents[link]) mask |= 1 << (indexes[link] % 30);
-    for (let i = 0; i < size; i++) {
-      const shared = masks[i] & mask;
-      if (shared === 0) continue;
-      if (shared === mask && this.holds(members[i], candidate)) return undefined;
-      if (shared === masks[i] && this.holds(candidate, members[i])) return undefined;
-    }
+    for (let link = candidate; link >= 0; link = parents[link]) mask |= 1 << (indexes[link] & 31);
     const first = shown[candidate];
     const last = first + lengths[candidate] - 1;
-    const text = tagged.text(sequence, first, last);
     let key = NO_KEY;
-    if (tagged.isSyllabic(first) || tagged.isSyllabic(last)) key = text.length > 1 ? COMPOUND : NO_KEY;
-    else if (first === last && tagged.letters(first) >= SHORTEST_STEM) key = text.charCodeAt(0) | LOWER_CASE_BIT;
-    const spelling = key === COMPOUND && first < last ? text.replaceAll(' ', '') : text;
-    for (let i = 0; i < size && key !== NO_KEY; i++) {
-      if (keys[i] === key && (key === COMPOUND ? overlaps : isDerived)(spelling, spellings[i])) return undefined;
+    if (tagged.isSyllabic(first) || tagged.isSyllabic(last)) {
+      const text = this.textOf(sequence, candidate);
+      spellings[size] = first < last ? text.replaceAll(' ', '') : text;
+      if (text.length > 1) key = COMPOUND;
+    } else if (first === last && tagged.letters(first) >= SHORTEST_STEM) key = tagged.initial(first);
+    for (let i = 0; i < size; i++) {
+      const shared = masks[i] & mask;
+      if (shared === mask && this.holds(members[i], candidate)) return false;
+      if (shared === masks[i] && this.holds(candidate, members[i])) return false;
+      if (keys[i] !== key || key === NO_KEY) continue;
+      if (key === COMPOUND) {
+        if (overlaps(spellings[size], spellings[i])) return false;
+      } else if (isDerived(this.textOf(sequence, candidate), this.textOf(sequence, members[i]))) return false;
     }
     members[size] = candidate;
     masks[size] = mask;
-    keys[size] = key;
-    spellings[this.size++] = spelling;
-    return text;
+    keys[this.size++] = key;
+    return true;
+  }
+
+  /** A candidate as it was written. */
+  textOf(sequence: TokenSequence, candidate: number): string {
+    const { shown, lengths, tagged } = this.candidates;
+    return tagged.text(sequence, shown[candidate], shown[candidate] + lengths[candidate] - 1);
   }
 
   /** Whether one candidate has every term of another. */
@@ -71,7 +82,7 @@ function overlaps(compound: string, other: string): boolean {
 function isDerived(word: string, other: string): boolean {
   if (Math.abs(word.length - other.length) > LONGEST_SUFFIX) return false;
   const stem = Math.max(SHORTEST_STEM, Math.min(word.length, other.length) - 1);
-  for (let i = 1; i < stem; i++) {
+  for (let i = 0; i < stem; i++) {
     if ((word.charCodeAt(i) | LOWER_CASE_BIT) !== (other.charCodeAt(i) | LOWER_CASE_BIT)) return false;
   }
   // Model and version numbers differ in just this way, and are different things.

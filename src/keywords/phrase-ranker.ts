@@ -39,6 +39,8 @@ export class PhraseRanker {
   private readonly candidates: Candidates;
   private readonly queue = new ScoreQueue();
   private readonly list: KeywordList;
+  /** By keyword, before they are scaled. */
+  private readonly scores: number[] = [];
   private scale = 0;
 
   /** For documents of up to so many tokens and terms. */
@@ -56,24 +58,22 @@ export class PhraseRanker {
     this.score(0, size, vector, totals, threshold);
     // A text of nothing but filler and weak words is still about something.
     if (queue.size === 0) this.score(0, size, vector, totals, NO_THRESHOLD);
-    const keywords: Keyword[] = [];
     list.size = 0;
-    let nouns = 0;
-    while (list.size < top && queue.size > 0) {
+    const { scores } = this;
+    for (let nouns = 0; list.size < top && queue.size > 0; ) {
       const candidate = queue.take();
       const isNoun = this.candidates.counts[candidate] > 0;
       if (!isNoun && (nouns >= ENOUGH_NOUNS || list.size > ENOUGH_NOUNS)) continue;
-      if (
-        nouns >= ENOUGH_NOUNS &&
-        isPadding(this.candidates, candidate, (queue.score * this.scale) / keywords[0].score)
-      )
-        continue;
-      const term = list.admit(sequence, candidate);
-      if (term === undefined) continue;
+      if (nouns >= ENOUGH_NOUNS && isPadding(this.candidates, candidate, queue.score / scores[0])) continue;
+      if (!list.admit(sequence, candidate)) continue;
       if (isNoun) nouns++;
-      if (list.size === 1) this.scale = highestWeight(vector) / queue.score;
-      keywords.push({ term, score: queue.score * this.scale });
+      scores[list.size - 1] = queue.score;
     }
+    if (list.size > 0) this.scale = highestWeight(vector) / scores[0];
+    // The texts are read last, in a loop whose waits for memory overlap.
+    const keywords = new Array<Keyword>(list.size);
+    for (let i = 0; i < list.size; i++)
+      keywords[i] = { term: list.textOf(sequence, list.members[i]), score: scores[i] * this.scale };
     return keywords;
   }
 
@@ -106,12 +106,14 @@ export class PhraseRanker {
     const { positions, allWords } = tagged;
     const { weights, df: dfs } = vector;
     const logSize = Math.log(1 + totals.corpusSize);
-    const [gain, opening] = [phraseGain(allWords), openingLength(allWords)];
+    const gain = phraseGain(allWords);
+    const opening = openingLength(allWords);
     for (let candidate = from; candidate < to; candidate++) {
       const words = lengths[candidate];
       const count = counts[candidate];
       if (words === 0 || (words > 1 && wholes[candidate] === 0 && count < 2)) continue;
-      if (words <= 2 && threshold !== NO_THRESHOLD && (words === 1 ? isWeak : isWeakPhrase)(this.candidates, candidate))
+      const mayBeWeak = words <= 2 && threshold !== NO_THRESHOLD;
+      if (mayBeWeak && (words === 1 ? isWeak(this.candidates, candidate) : isWeakPhrase(this.candidates, candidate)))
         continue;
       let weight = weights[indexes[candidate]];
       let df = dfs[indexes[candidate]];

@@ -174,7 +174,7 @@ export class AutoAnalyzer implements Analyzer {
   /** Takes a word whose meaning may depend on what touches it, and returns where to go on. */
   private takeInContext(text: string, start: number, wordEnd: number, to: number): number {
     const { units } = this;
-    const byline = bylineAt(text, start);
+    const byline = units[start] >= FIRST_JAMO && bylineAt(text, start);
     if (byline && start + byline.length <= to) {
       for (const word of byline.split(' ')) this.writer.addSpelling(IN_BYLINE + word);
       return start + byline.length;

@@ -68,8 +68,11 @@ function classifyAt(text: string, index: number): number {
   return found;
 }
 
+const ASCII_AND_APOSTROPHES = /^[ -~’]*$/;
+
 /** One spelling for what looks alike: composed, in ordinary width, with straight apostrophes and nothing invisible. */
 export function normalize(text: string): string {
+  if (ASCII_AND_APOSTROPHES.test(text)) return text.replaceAll('’', "'");
   return text.replace(INVISIBLE, '').normalize('NFKC').replace(/[‘’ʼ]/g, "'").replaceAll('‐', '-').replaceAll('♯', '#');
 }
 

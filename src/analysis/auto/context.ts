@@ -22,12 +22,14 @@ export function isWrapped(lineLength: number, nextUnit: number, indented: boolea
   return nextUnit >= 0x41 && nextUnit <= 0x5a && !indented && lineLength >= SHORTEST_FULL_LINE;
 }
 
-const BRACKETS = new Set(Array.from('()[]<>|=–—―（）［］｜〈〉【】〔〕', (mark) => mark.charCodeAt(0)));
+/** By code unit. */
+const BRACKETS = new Uint8Array(1 << 16);
+for (const mark of '()[]<>|=–—―（）［］｜〈〉【】〔〕') BRACKETS[mark.charCodeAt(0)] = 1;
 const [SPACE, HYPHEN] = [0x20, 0x2d];
 
 /** Whether a mark makes a `Gap.bracket`. A hyphen before a space is a dash. */
 export function isBracket(unit: number, nextUnit: number): boolean {
-  return unit === HYPHEN ? nextUnit === SPACE : BRACKETS.has(unit);
+  return unit === HYPHEN ? nextUnit === SPACE : BRACKETS[unit] === 1;
 }
 
 /** Whether a short line of prose ends within a name, as the first one does once its dateline is gone. */
@@ -59,7 +61,7 @@ export function endWithSigns(text: string, end: number): number {
 
 /** Whether a word is "US", "IT" or "WHO" only because all around it is in capitals too. */
 export function isShouted(text: string, start: number, end: number): boolean {
-  if (!ACRONYMS_IN_DISGUISE.includes(text.slice(start, end))) return false;
+  if (end - start < 2 || end - start > 3 || !ACRONYMS_IN_DISGUISE.includes(text.slice(start, end))) return false;
   const before = text.slice(Math.max(0, start - SHOUTING_DISTANCE), start).split('\n');
   const after = text.slice(end, end + SHOUTING_DISTANCE).split('\n');
   return SHOUTED.test(`${before.at(-1)} ${after[0]}`);

@@ -1,5 +1,6 @@
 import { type AnalyzerOptions, MAX_TOKEN_LENGTH } from '../analyzer.ts';
 import { resolveStopWords } from '../stop-words.ts';
+import { Vocabulary } from '../vocabulary.ts';
 import { normalize } from './characters.ts';
 import { ACRONYMS_IN_DISGUISE, NAMES_IN_DISGUISE, NEGATION } from './english/words.ts';
 import { ATTACHED } from './korean/written-word.ts';
@@ -15,14 +16,15 @@ export const NAME = '=';
 export class Rules {
   readonly names: NameFinder | undefined;
   private readonly reader = new WordReader();
-  private readonly stopWords: ReadonlySet<string>;
+  /** Quicker than a `Set` for a new string. */
+  private readonly stopWords = new Vocabulary();
   private readonly userWords: UserWords;
   /** Chinese, Japanese and Thai have no list that a user could choose, so theirs go with the default. */
   private readonly stopsAllFunctionWords: boolean;
   private readonly hasLists: boolean;
 
   constructor(options: AnalyzerOptions) {
-    this.stopWords = resolveStopWords(options, ['english', 'korean']);
+    for (const word of resolveStopWords(options, ['english', 'korean'])) this.stopWords.intern(word);
     this.stopsAllFunctionWords = options.stopWords === undefined;
     this.userWords = new UserWords(options, this.reader);
     this.names = this.userWords.names;
@@ -45,6 +47,7 @@ export class Rules {
     for (let i = 0; i < tokens.length; i++) {
       const token = tokens[i];
       if (!this.isStopped(token)) {
+        if (!this.hasLists) continue;
         token.term = firstNames.get(token.term) ?? token.term;
         if (!stopTerms.has(token.term)) continue;
       }
@@ -69,16 +72,16 @@ export class Rules {
 
   private isStopped(token: Token): boolean {
     const { text, term, kind } = token;
-    if (term.length > MAX_TOKEN_LENGTH || this.userWords.stopTerms.has(term)) return true;
+    if (term.length > MAX_TOKEN_LENGTH || (this.hasLists && this.userWords.stopTerms.has(term))) return true;
     if (kind < Kind.stop && NAMES_IN_DISGUISE.includes(text)) return false;
     // "Cans" is no form of the stop word "can".
     if (kind === Kind.number || kind === Kind.plural || kind === Kind.pluralOrVerb) return false;
-    if (kind < Kind.stop && !this.stopWords.has(term)) return false;
+    if (kind < Kind.stop && this.stopWords.find(term) < 0) return false;
     if (ACRONYMS_IN_DISGUISE.includes(text) || text.endsWith('.')) {
       if (kind >= Kind.stop) token.kind = Kind.noun;
       return false;
     }
-    return this.stopsAllFunctionWords || this.stopWords.has(term);
+    return this.stopsAllFunctionWords || this.stopWords.find(term) >= 0;
   }
 }
 

@@ -15,13 +15,14 @@ const { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE } = layout;
 
 /** Under 128 kB. For a larger slab, the allocator would fetch fresh pages each time. */
 const SLAB_LENGTH = TOKEN_SIZE * 10_000;
-/** No spelling has more tokens than this. */
-const ROOM_FOR_A_WORD = TOKEN_SIZE << 11;
+/** Most texts have fewer tokens than this for each code unit. */
+const USUAL_DENSITY = 1 / 5;
 /** A word in the queue is its hash, start and length, and the gap before it. */
 const ENTRY_SIZE = 4;
 const { touch: TOUCH, space: SPACED, pause: PAUSE, sentence: SENTENCE } = Gap;
 const SPACE = 0x20;
 const ADVANCE_SHIFT = 3;
+const TEXT_MASK = LAST - 1;
 
 /**
  * By the two bytes after some letters: the gap that they make, and above it how many of them that gap takes up. It is 0
@@ -94,6 +95,8 @@ export class TokenWriter {
   begin(text: string): Uint16Array {
     this.buffer.load(text);
     this.gap = SENTENCE;
+    const tokens = Math.ceil(text.length * USUAL_DENSITY);
+    if (this.used + TOKEN_SIZE * tokens > this.slab.length) this.changeSlab(tokens);
     return this.buffer.units;
   }
 
@@ -137,10 +140,14 @@ export class TokenWriter {
     this.gap = TOUCH;
     const { narrow } = this.buffer;
     const { records } = this.cache;
-    const isPlain = (records[token] & (LAST | GAP_MASK | (GAP_MASK << GAP_AFTER_SHIFT))) === LAST;
-    const added = isPlain && length <= KEY_BYTES && keyLength(narrow, start) >= length;
-    const at = added ? this.recent.add(narrow, start, length) : 0;
-    if (at > 0) for (let i = 0; i < TOKEN_SIZE; i++) this.recent.entries[at + i] = records[token + i];
+    const isPlain = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
+    if (!isPlain || length > KEY_BYTES || keyLength(narrow, start) < length) return;
+    const { entries } = this.recent;
+    const at = this.recent.add(narrow, start, length);
+    if (at === 0) return;
+    entries[at] = records[token];
+    entries[at + 1] = records[token + 1];
+    entries[at + 2] = records[token + 2] & TEXT_MASK;
   }
 
   /** Adds any other word of the document. These wait in a queue, so that many can be looked up at once. */
@@ -168,7 +175,9 @@ export class TokenWriter {
     }
     const known = this.cache.find(scratch, 0, length, hash);
     // A fresh string, since a long slice would keep its whole document alive.
-    const token = known || this.learn(length > LONGEST_COPY ? Buffer.from(spelling, 'utf16le').toString('utf16le') : spelling, hash);
+    const token =
+      known ||
+      this.learn(length > LONGEST_COPY ? Buffer.from(spelling, 'utf16le').toString('utf16le') : spelling, hash);
     this.write(token, this.gap);
     this.gap = TOUCH;
   }
@@ -195,20 +204,19 @@ export class TokenWriter {
 
   /** Copies a word's tokens from the cache. */
   private write(firstToken: number, gapBefore: number): void {
-    if (this.used + ROOM_FOR_A_WORD > this.slab.length) this.changeSlab();
-    const { slab } = this;
     const { records } = this.cache;
-    let { used } = this;
     let least = Math.max(gapBefore, this.gapAfter);
-    let traits = 0;
-    for (let token = firstToken; (traits & LAST) === 0; token += TOKEN_SIZE, used += TOKEN_SIZE, least = 0) {
-      traits = records[token];
-      slab[used] = (traits & ~GAP_MASK) | Math.max(least, traits & GAP_MASK);
+    let text = 0;
+    for (let token = firstToken; (text & LAST) === 0; token += TOKEN_SIZE, least = 0) {
+      if (this.used === this.slab.length) this.changeSlab((2 * (this.used - this.first)) / TOKEN_SIZE);
+      const { slab, used } = this;
+      text = records[token + 2];
+      slab[used] = (records[token] & ~GAP_MASK) | Math.max(least, records[token] & GAP_MASK);
       slab[used + 1] = records[token + 1];
-      slab[used + 2] = records[token + 2];
+      slab[used + 2] = text & TEXT_MASK;
+      this.used = used + TOKEN_SIZE;
     }
-    this.used = used;
-    this.gapAfter = (traits >> GAP_AFTER_SHIFT) & GAP_MASK;
+    this.gapAfter = text >> GAP_AFTER_SHIFT;
   }
 
   /** Ends the document. */
@@ -224,7 +232,7 @@ export class TokenWriter {
       this.recent = new ShortWordCache(TOKEN_SIZE);
     }
     // A long document keeps its large slab, so that both are freed together.
-    if (tokens.length > SLAB_LENGTH) this.changeSlab();
+    if (tokens.length > SLAB_LENGTH) this.changeSlab(0);
     // Last, since it refuses a document with too many n-grams.
     const { terms, counts, length } = this.counter.finish();
     return { terms, counts, length, sequence };
@@ -242,9 +250,10 @@ export class TokenWriter {
     counter.count(slab, from + 1, used, TOKEN_SIZE);
   }
 
-  private changeSlab(): void {
+  /** Moves the document's tokens so far to a slab that has room for `room` tokens. */
+  private changeSlab(room: number): void {
     const tokens = this.slab.subarray(this.first, this.used);
-    this.slab = new Int32Array(Math.max(SLAB_LENGTH, 2 * tokens.length + ROOM_FOR_A_WORD));
+    this.slab = new Int32Array(Math.max(SLAB_LENGTH, TOKEN_SIZE * room));
     this.slab.set(tokens);
     this.first = 0;
     this.used = tokens.length;

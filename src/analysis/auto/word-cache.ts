@@ -13,9 +13,9 @@ const FIRST_SYLLABIC_UNIT = 0x3000;
 export const GAP_MASK = 7;
 export const KIND_SHIFT = 3;
 export const KIND_MASK = 63;
-/** Only in a word's last token. */
-export const GAP_AFTER_SHIFT = 9;
-export const LAST = 1 << 12;
+/** The low bits of its first code unit, which are the same for a capital and a small letter. */
+export const INITIAL_SHIFT = 9;
+export const INITIAL_MASK = 15;
 export const CAPITAL = 1 << 13;
 export const ALL_CAPITALS = 1 << 14;
 export const SYLLABIC = 1 << 15;
@@ -31,6 +31,9 @@ export const GROUP_SHIFT = 29;
 /** A token is its traits, its term and the index of its text. */
 export const TOKEN_SIZE = 3;
 export const NO_TERM = -1;
+/** In the cache, a word's last token has these above the index of its text: a flag, and the least gap after the word. */
+export const LAST = 1 << 26;
+export const GAP_AFTER_SHIFT = 27;
 
 /**
  * The tokens of every spelling met so far. A spelling and its tokens lie side by side, because waiting for memory is most
@@ -90,7 +93,7 @@ export class WordCache {
       records[at++] = term === '' ? NO_TERM : vocabulary.intern(term);
       records[at++] = this.texts.push(text) - 1;
     }
-    records[at - TOKEN_SIZE] |= LAST | (gapAfter << GAP_AFTER_SHIFT);
+    records[at - 1] |= LAST | (gapAfter << GAP_AFTER_SHIFT);
     this.insert(record, hash);
     if (++this.size * 2 > this.slots.length) this.grow();
     return first;
@@ -116,7 +119,7 @@ export class WordCache {
       for (let i = 2 * at + 2, end = i + records[at]; i < end; i++) hash = hashUnit(hash, units[i]);
       this.insert(at, hash);
       at += 1 + ((records[at] + 1) >> 1);
-      while (!(records[at] & LAST)) at += TOKEN_SIZE;
+      while (!(records[at + 2] & LAST)) at += TOKEN_SIZE;
     }
   }
 }
@@ -147,5 +150,6 @@ function shapeOf(text: string): number {
   }
   const letters = Math.min(LETTERS_MASK, Math.round(text.length + syllables * (LETTERS_IN_SYLLABLE - 1)));
   const casing = capital ? (small ? CAPITAL : CAPITAL | ALL_CAPITALS) : 0;
-  return (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
+  const initial = text === '' ? 0 : text.charCodeAt(0) & INITIAL_MASK;
+  return (initial << INITIAL_SHIFT) | (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
 }

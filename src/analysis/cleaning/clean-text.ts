@@ -3,14 +3,15 @@ import { withoutHtml } from './html.ts';
 import { joinBrokenWords } from './hyphenation.ts';
 import { withoutLinks } from './links.ts';
 import { withoutMailParts } from './mail.ts';
+import { SUBJECT_PREFIX } from './mail-headers.ts';
 import { withoutMarkdown } from './markdown.ts';
 import { withoutPersonalNumbers } from './personal-numbers.ts';
 import { withoutEscapes } from './terminal.ts';
 import { withoutWikiMarkup } from './wiki.ts';
 
-/** Most headlines and short messages have none of these characters, and need no step. */
+/** Most headlines and short messages have none of these, and need no step. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes start with them
-const MARKUP_SIGN = /[\n<&@/[{`:_\x1b\x08]/;
+const MARKUP_SIGN = /[\n<@/[{`_\x1b\x08]|[&:][^ ]/;
 
 /** The order matters: mail is recognised by its addresses, and markup by its links, so links go last. */
 const STEPS = [
@@ -32,7 +33,7 @@ const STEPS = [
  */
 export function cleanText(given: string): string {
   let text = given;
-  if (MARKUP_SIGN.test(text)) for (const step of STEPS) text = step(text);
+  if (MARKUP_SIGN.test(text) || SUBJECT_PREFIX.test(text)) for (const step of STEPS) text = step(text);
   else if (text.includes('.')) text = withoutLinks(text);
   return withoutPersonalNumbers(text);
 }

@@ -1,9 +1,11 @@
 import { lookUp } from '../auto/english/word-table.ts';
 import { resolveStopWords } from '../stop-words.ts';
+import { sign } from './sign.ts';
 
 /** It starts at the hyphen and looks back, since letters are far commoner. */
 const BROKEN = /[-\u00ad‐](?= ?\r?\n)(?<=([\p{L}\d]{1,40}).) ?\r?\n[ \t]{0,20}(?=([\p{L}\d]{1,40})(-?))/gu;
 const BREAK_SIGN = /[-\u00ad‐][ \r]{0,2}\n/;
+const hasSoftBreak = sign('=', /=\r?\n[a-z]/);
 const SOFT_BREAK = /=(?=\r?\n[a-z])(?<=[^\n]{60}[a-z]=)\r?\n/g;
 
 const FUNCTION_WORDS = resolveStopWords({ stopWords: 'english' });
@@ -13,7 +15,7 @@ const CONJUNCTIONS = new Set(['and', 'or', 'to']);
 /** Joins a word that was broken at a line's end. A compound that was broken at its own hyphen keeps it. */
 export function joinBrokenWords(given: string): string {
   // Quoted-printable mail breaks its lines with "=".
-  const text = given.includes('=') ? given.replace(SOFT_BREAK, '') : given;
+  const text = hasSoftBreak(given) ? given.replace(SOFT_BREAK, '') : given;
   if (!mayBreak(text)) return text;
   return text.replace(BROKEN, (whole, start: string, end: string, nextHyphen: string, at: number) => {
     if (whole[0] === '\u00ad') return '';

@@ -19,6 +19,8 @@ const ATTRIBUTION_START = /^(?:On|Am|Le|\d{4}[년.]) /;
 /** "In 1820 Keats wrote:" has neither a time of day nor an address. */
 const TIME = /\d:\d\d/;
 const QUOTED = /^ {0,3}>(?![=<_.]| ?[\d$]|>> )/;
+/** A header, a divider and an attribution each have one of these. */
+const PART_SIGN = /:|^\s*(?:--|On |Am |Le |\d{4}[년.] )/;
 const SENTENCE_END = /[.!?다요]/;
 /** An envelope, another header, or a sentence that goes on. */
 const NO_BREAK_BEFORE_HEADER = /^From |^[\w-]+: |[a-z:]$/;
@@ -66,6 +68,8 @@ class QuoteRemover {
     const { lines } = this;
     if (lines[at] === '') return this.keep(at, at + 1);
     if (QUOTED.test(lines[at])) return this.takeQuoted(at);
+    // Most lines of a long text are none of the things below.
+    if (!PART_SIGN.test(lines[at])) return this.keep(at, at + 1);
     const header = headerBlockAt(lines, at);
     if (header) return header.isMail ? this.takeHeader(at, header) : this.keep(at, header.end);
     const line = lines[at].length > LONGEST_LINE ? '' : lines[at].trim();

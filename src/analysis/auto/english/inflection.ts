@@ -1,3 +1,4 @@
+import { Vocabulary } from '../../vocabulary.ts';
 import { Group, Kind } from '../token.ts';
 import { lookUp, type Reading, reading } from './word-table.ts';
 import { HYPHENATED_TERMS, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
@@ -15,15 +16,21 @@ const SHORTEST_TAIL = 4;
 export class Inflections {
   private readonly functionWords: Iterable<string>;
   /** What the lists in words.ts add to the table. It is made on first use, since that loads the table. */
-  private listed: Map<string, Reading> | undefined;
+  private listed: Reading[] | undefined;
+  /** Numbers the listed words. A `Map` would take longer to hash a new string than all the rest takes. */
+  private readonly listedWords = new Vocabulary();
 
   constructor(functionWords: Iterable<string>) {
     this.functionWords = functionWords;
   }
 
   read(word: string): Reading {
-    this.listed ??= listedReadings(this.functionWords);
-    return this.listed.get(word) ?? lookUp(word) ?? guess(word);
+    this.listed ??= Array.from(listedReadings(this.functionWords), ([listedWord, found]) => {
+      this.listedWords.intern(listedWord);
+      return found;
+    });
+    const index = this.listedWords.find(word);
+    return index >= 0 ? this.listed[index] : (lookUp(word) ?? guess(word));
   }
 }
 

@@ -4,8 +4,10 @@ import { lookUp } from './word-table.ts';
 import { ACRONYMS_IN_DISGUISE, NAME_ABBREVIATIONS, NAMES_IN_DISGUISE, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
 
 const [CAPITAL_A, CAPITAL_Z] = Buffer.from('AZ');
-const WORD_BEFORE = /(?<=(?<![\p{L}\d])(\p{L}{1,20}) )/uy;
-const WORD_AFTER = /(?: {1,2}| ?\r?\n)(\p{L}{1,40})/uy;
+/** Latin, Greek and Cyrillic letters. `\p{L}` would cost a call out of the pattern for each. */
+const LETTERS = 'A-Za-zÀ-ÖØ-öø-ɏΆ-ԯḀ-ỿ';
+const WORD_BEFORE = new RegExp(`(?<=(?<![${LETTERS}\\d])([${LETTERS}]{1,20}) )`, 'y');
+const WORD_AFTER = new RegExp(`(?: {1,2}| ?\\r?\\n)([${LETTERS}]{1,40})`, 'y');
 const QUESTION = /[^.!\n]{0,120}\?/y;
 const numbered = new Set(WORDS_BY_GROUP.numbered);
 const functionWords = new Set(
@@ -21,15 +23,15 @@ function keyOf(units: ArrayLike<number>, start: number, length: number): number 
   return key;
 }
 
-const keys = new Set(
-  [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...honorifics].map((word) =>
-    keyOf(Buffer.from(word), 0, word.length),
-  ),
+const keys = [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...honorifics].map((word) =>
+  keyOf(Buffer.from(word), 0, word.length),
 );
 
 /** A quick test of a word of up to four letters, which spares all others the tests below. */
 export function dependsOnNeighbours(units: Uint16Array, start: number, length: number): boolean {
-  return length === 1 ? units[start] >= CAPITAL_A && units[start] <= CAPITAL_Z : keys.has(keyOf(units, start, length));
+  return length === 1
+    ? units[start] >= CAPITAL_A && units[start] <= CAPITAL_Z
+    : keys.includes(keyOf(units, start, length));
 }
 
 function wordAt(pattern: RegExp, text: string, index: number): string {
@@ -55,7 +57,9 @@ export function isInitial(text: string, start: number, end: number): boolean {
   if (text[end] !== '.' || end - start > 2) return false;
   const word = text.slice(start, end);
   if (!(/^[A-Z]$/.test(word) || NAME_ABBREVIATIONS.includes(word))) return false;
-  const [before, after] = [wordAt(WORD_BEFORE, text, start), wordAt(WORD_AFTER, text, end + 1)];
+  const after = wordAt(WORD_AFTER, text, end + 1);
+  if (!hasCapital(after)) return false;
+  const before = wordAt(WORD_BEFORE, text, start);
   if (numbered.has(before.toLowerCase()) || (NAMES_IN_DISGUISE.includes(word) && !hasCapital(before))) return false;
   return isName(after, isName(before, 2) ? 0 : 1);
 }

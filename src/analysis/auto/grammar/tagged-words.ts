@@ -7,7 +7,7 @@ import * as fields from './traits.ts';
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { Gap, Group, Kind } = token;
 const { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
-const { frequencyOf, gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
+const { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
 
 /** What a word's capitals mean. */
 export const Casing = {
@@ -72,9 +72,11 @@ export class TaggedWords {
   /** Ends the latest word with the tokens from `start` to `end`. */
   addTokens(tokens: Int32Array, start: number, end: number): void {
     let count = this.termStarts[this.size];
-    for (let at = start; at < end; at += TOKEN_SIZE) {
+    let at = start;
+    do {
       if (tokens[at + 1] !== NO_TERM) this.terms[count++] = tokens[at + 1];
-    }
+      at += TOKEN_SIZE;
+    } while (at < end);
     this.termStarts[this.size] = count;
     this.ends[this.size - 1] = end;
   }
@@ -87,6 +89,11 @@ export class TaggedWords {
   /** A word's length up to 15, with a syllable as long as the letters that would spell it. */
   letters(word: number): number {
     return lettersOf(this.traits[word]);
+  }
+
+  /** A number from 0 to 15, which is equal for words that start with the same letter. */
+  initial(word: number): number {
+    return initialOf(this.traits[word]);
   }
 
   /** As in `Usage`. */

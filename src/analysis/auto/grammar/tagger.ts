@@ -11,7 +11,7 @@ import * as fields from './traits.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { Gap, Group, Kind } = token;
-const { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, TOKEN_SIZE } = layout;
+const { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } = layout;
 const { casingOf, isCompanyForm, joinsNames, linkOf, roleInName, takesNumber } = names;
 const { Neighbour, Role } = grammar;
 const { Casing, Link } = tagged;
@@ -41,6 +41,7 @@ export class Tagger {
     let position = 0;
     /** Where the latest word of a noun phrase ended. */
     let phraseEnd = -1;
+    let allTraits = 0;
     for (let start = first, at = first; start < end; start = at, position++) {
       let traits = tokens[start];
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
@@ -81,7 +82,8 @@ export class Tagger {
       roles[word] = role;
       casings[word] = casing;
       words.traits[word] = traits;
-      beforeOf[word] = kindOf(next) === Kind.of ? 1 : 0;
+      allTraits |= traits;
+      beforeOf[word] = +(kindOf(next) === Kind.of);
       termStarts[word + 1] = termStarts[word];
       words.addTokens(tokens, start, at);
       let link: number = Link.none;
@@ -101,7 +103,7 @@ export class Tagger {
     }
     links[words.size] = Link.none;
     words.allWords = position;
-    if (leastRole === Role.verb) dropLoneSyllables(words);
+    if (leastRole === Role.verb && allTraits & SYLLABIC) dropLoneSyllables(words);
   }
 
   private addNumber(tokens: Int32Array, start: number): void {

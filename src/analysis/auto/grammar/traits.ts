@@ -3,12 +3,13 @@ import * as layout from '../word-cache.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { FREQUENCY_SHIFT, GAP_MASK, GROUP_SHIFT, KIND_MASK, KIND_SHIFT, LETTERS_MASK, LETTERS_SHIFT } = layout;
-const { NAME_LEVEL_SHIFT, SYLLABIC, VERB_LEVEL_SHIFT } = layout;
+const { INITIAL_MASK, INITIAL_SHIFT, NAME_LEVEL_SHIFT, SYLLABIC, VERB_LEVEL_SHIFT } = layout;
 /** These say nothing of a word of several tokens. */
 const OWN_USAGE = (7 << VERB_LEVEL_SHIFT) | (7 << FREQUENCY_SHIFT) | (7 << GROUP_SHIFT);
 
 export const gapOf = (traits: number): number => traits & GAP_MASK;
 export const kindOf = (traits: number): number => (traits >> KIND_SHIFT) & KIND_MASK;
+export const initialOf = (traits: number): number => (traits >> INITIAL_SHIFT) & INITIAL_MASK;
 export const lettersOf = (traits: number): number => (traits >> LETTERS_SHIFT) & LETTERS_MASK;
 export const verbLevelOf = (traits: number): number => (traits >> VERB_LEVEL_SHIFT) & 7;
 export const frequencyOf = (traits: number): number => (traits >> FREQUENCY_SHIFT) & 7;
