@@ -60,6 +60,12 @@ export const logSettings = {
     help: 'what each embedded topic keeps (default: 512), or a new NAMESPACE.ordered in Kafka (default: 4096)',
     schema: integer(1, 100_000_000),
   },
+  compression: {
+    value: 'CODEC',
+    help: 'for what is written to Kafka: gzip, which every client reads; lz4, which is faster; or none',
+    schema: choice('gzip', 'lz4', 'none'),
+    fallback: 'gzip',
+  },
   tls: { help: 'connect to Kafka with TLS; any of the next three implies it', schema: toggle },
   tlsCa: { value: 'FILE', help: "the private CA that signed the brokers' certificates, in PEM", schema: pem },
   tlsCert: { value: 'FILE', help: 'a client certificate for Kafka, in PEM', schema: pem },

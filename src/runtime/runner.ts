@@ -11,7 +11,7 @@ import { isReady, type StageReport, startingReport } from './status.ts';
 
 const IDLE_MS = 2000;
 /** The least time between batches, once a partition has caught up. Faster commits would only queue at the broker. */
-const PACE_MS = 15;
+const PACE_MS = 8;
 const HELD_BACK_MS = 100;
 const retryDelay = backOff(20, 2000);
 /** A record this large could take longer than a transaction may, so the open one is finished first. */
@@ -132,12 +132,13 @@ export class StageRunner {
     }
   }
 
-  private async attempt({ partition, signal }: Lease, kept: Partition): Promise<void> {
+  private async attempt(lease: Lease, kept: Partition): Promise<void> {
+    const { partition, signal } = lease;
     const { log } = this;
     const { progress, guard } = kept;
     const { group, input } = this.stage;
     const began = performance.now();
-    const claim = await log.claim(group, input, partition);
+    const claim = await log.claim(group, input, partition, lease);
     const reader = log.reader(input, partition);
     const stop = new AbortController();
     const abort = (): void => stop.abort();

@@ -107,7 +107,7 @@ export interface Output {
 /** What to write in place of a record that is too large for its topic. Without an answer, the commit fails. */
 export type Substitute = (topic: Topic, record: NewRecord) => Output | undefined;
 
-/** The sole right to commit for a partition. A later claim makes this one's commits fail. */
+/** The sole right to commit for a partition. It ends with its lease or, if it has none, with a later claim. */
 export interface Claim {
   readonly checkpoint: Checkpoint | undefined;
   /** Writes all or nothing. After a failure the outcome is unknown, and only a new claim can tell. */
@@ -145,7 +145,8 @@ export interface Log {
   reader(topic: Topic, partition: number): PartitionReader;
   /** A group's checkpoints by partition. They never expire. */
   checkpoints(group: string, topic: Topic): Promise<Map<number, Checkpoint>>;
-  claim(group: string, topic: Topic, partition: number): Promise<Claim>;
+  /** A claim that is made under a lease may share its transactions with the member's other claims. */
+  claim(group: string, topic: Topic, partition: number, lease?: Lease): Promise<Claim>;
   /** Stays in a group until the member's signal aborts or its work fails. */
   join(group: string, topic: Topic, member: Member): Promise<void>;
   /** Makes our own topics among these drop what is older than `ms`. It is to be called now and then. */

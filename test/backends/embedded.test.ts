@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -81,7 +82,7 @@ describe('the data folder', () => {
     const data = tempFolder();
     const file = join(data, 'termstream.mdb');
     const backend = await openEmbeddedBackend({ folder: data });
-    await backend.log.append('documents', [{ key: null, value: Buffer.alloc(1e6, 'a') }]);
+    await backend.log.append('documents', [{ key: null, value: randomBytes(1e6) }]);
     await backend.close();
     const whole = readFileSync(file);
     const cuts = [100, 8192, 500_001, 4096 * 128, whole.length - 4096].map((size) => [
@@ -102,7 +103,7 @@ describe('the data folder', () => {
     const backend = await openEmbeddedBackend({ folder: data });
     const table = backend.store.table('t');
     for (let i = 0; i < 20; i++) await table.update({ set: [['kept', String(i)]] });
-    await table.update({ set: [['large', Buffer.alloc(1e6, 'a')]] });
+    await table.update({ set: [['large', randomBytes(1e6)]] });
     await table.update({ remove: ['large'] });
     for (let i = 0; i < 20; i++) await table.update({ set: [['kept', String(i)]] });
     await backend.close();
@@ -135,8 +136,7 @@ describe('the data folder', () => {
       onTestFinished(() => reader.kill());
       await reader.waitForOutput(/hanging/);
       async function write(megabytes) {
-        for (let i = 0; i < megabytes; i++)
-          await store.table('t').update({ set: [['field', Buffer.alloc(2 ** 20, i)]] });
+        for (let i = 0; i < megabytes; i++) await store.table('t').update({ set: [['field', randomBytes(2 ** 20)]] });
       }
       return { reader, write, megabytes: () => statSync(join(data, 'termstream.mdb')).size / 2 ** 20 };
     }
@@ -165,7 +165,8 @@ describe('the data folder', () => {
   it('stays bounded, and drops no document before it has been read', async () => {
     const data = tempFolder();
     const { log, send, start, until, counts } = await openPipeline({ data, logSize: 1, horizon: 1 });
-    const round = () => send(Array.from({ length: 500 }, () => ({ text: `padded ${'.'.repeat(4000)}` })));
+    const round = () =>
+      send(Array.from({ length: 500 }, () => ({ text: 'padded', padding: randomBytes(3000).toString('base64') })));
     await round();
     expect(await log.bounds('documents')).toEqual([{ partition: 0, start: 0, end: 500 }]);
     await start('vectorize');

@@ -20,29 +20,36 @@ import { seededRandom } from './reference.ts';
 
 describe('record batches', () => {
   it('decode to what was encoded', async () => {
-    const bytes = fc.option(fc.uint8Array({ maxLength: 20_000, size: 'max' }).map((array) => Buffer.from(array)));
+    const bytes = fc.option(
+      fc.uint8Array({ maxLength: 20_000, size: 'max' }).map((array) => Buffer.from(array.map((byte) => byte % 4))),
+    );
     const record = fc.record({
       key: bytes,
       value: bytes,
       origin: fc.option(fc.string({ unit: 'grapheme', minLength: 1 }), { nil: undefined }),
       canonical: fc.boolean(),
     });
-    const property = fc.asyncProperty(fc.array(record, { minLength: 1, maxLength: 4 }), async (sent) => {
-      const batch = encodeBatch(
-        sent.map(toKafkaRecord),
-        { transactionalId: null, producerId: '5', producerEpoch: 0 },
-        0,
-      );
-      // A fetch may end in the middle of a batch.
-      const { records, next } = await decodeBatches(Buffer.concat([batch, batch.subarray(0, -1)]), [], 0, 1e9);
-      const plain = ({ key, value, origin, canonical }) => [
-        key?.toString('hex'),
-        value?.toString('hex'),
-        origin,
-        canonical,
-      ];
-      expect([records.map(toLogRecord).map(plain), next]).toEqual([sent.map(plain), sent.length]);
-    });
+    const property = fc.asyncProperty(
+      fc.array(record, { minLength: 1, maxLength: 4 }),
+      fc.constantFrom('gzip', 'lz4', 'none'),
+      async (sent, compression) => {
+        const batch = await encodeBatch(
+          sent.map(toKafkaRecord),
+          { transactionalId: null, producerId: '5', producerEpoch: 0 },
+          0,
+          compression,
+        );
+        // A fetch may end in the middle of a batch.
+        const { records, next } = await decodeBatches(Buffer.concat([batch, batch.subarray(0, -1)]), [], 0, 1e9);
+        const plain = ({ key, value, origin, canonical }) => [
+          key?.toString('hex'),
+          value?.toString('hex'),
+          origin,
+          canonical,
+        ];
+        expect([records.map(toLogRecord).map(plain), next]).toEqual([sent.map(plain), sent.length]);
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 

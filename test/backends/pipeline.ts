@@ -134,7 +134,11 @@ export function withCommitFaults(log, fault) {
   return wrapLog(log, {
     async claim(...target) {
       const claim = await log.claim(...target);
-      return { ...claim, commit: (outputs, checkpoint) => fault(() => claim.commit(outputs, checkpoint), outputs) };
+      return {
+        checkpoint: claim.checkpoint,
+        release: () => claim.release(),
+        commit: (outputs, checkpoint) => fault(() => claim.commit(outputs, checkpoint), outputs),
+      };
     },
   });
 }

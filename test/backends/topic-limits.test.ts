@@ -28,7 +28,7 @@ async function open(flags = {}, topics?) {
 
 describe.skipIf(lacks('kafka', 'redis'))('a topic with a small max.message.bytes', () => {
   it('gets every event that fits, and each other one becomes a dead letter', async () => {
-    const { log, send, start, events, counts, configure } = await open();
+    const { log, send, start, events, counts, configure } = await open({ compression: 'none' });
     for (const topic of ['keywords', 'ordered', 'similar', 'dead-letters'])
       await configure(topic, 'max.message.bytes', 20_000);
     const small = Array.from({ length: 300 }, (_, i) => ({ id: `s${i}`, text: `only${i} here${i}` }));

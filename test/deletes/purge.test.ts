@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { openEmbeddedBackend } from '../../src/backends/embedded/index.ts';
 import { TOPICS } from '../../src/stages/registry.ts';
@@ -11,19 +12,35 @@ import { tempFolder } from '../support/scratch.ts';
 import { buildRelease, lacksRelease } from '../upgrade/release.ts';
 import { broken, burst, deletes, FINAL_SIZE, routine, SECRET, SENT_SIZE, sent, serve } from './scene.ts';
 
+/** The bytes, and all that is compressed in them, in free pages too. */
+function unpacked(bytes) {
+  const parts = [bytes];
+  const mark = Buffer.from('\xa6brotli', 'latin1');
+  for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
+    // MessagePack gives the length of a binary value in 1, 2 or 4 bytes.
+    const start = at + mark.length + 1 + 2 ** (bytes[at + mark.length] - 0xc4);
+    try {
+      parts.push(brotliDecompressSync(bytes.subarray(start)));
+    } catch {
+      // A later write has taken part of its pages.
+    }
+  }
+  return parts.join('\n');
+}
+
 /** What surrounds each trace in the folder's bytes. */
 function tracesIn(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const traces = files.flatMap(({ parentPath, name }) => {
-    const text = readFileSync(join(parentPath, name)).toString();
+    const text = unpacked(readFileSync(join(parentPath, name)));
     const found = [...text.matchAll(new RegExp(SECRET, 'gi'))];
     return found.map(({ index }) => JSON.stringify(text.slice(Math.max(index - 60, 0), index + 30)));
   });
   return traces.slice(0, 10);
 }
 
-async function withBackend(folder, use) {
-  const backend = await openEmbeddedBackend({ folder });
+async function withBackend(folder, use, open = openEmbeddedBackend) {
+  const backend = await open({ folder });
   return use(backend).finally(() => backend.close());
 }
 
@@ -41,7 +58,9 @@ async function folderWithDeletes(cli?, flags = []) {
   await first.send(sent);
   await first.catchUp(SENT_SIZE);
   await first.child.stop();
-  await withBackend(folder, ({ log }) => log.append('documents', [broken]));
+  // With that release's own code, since a later one would raise the folder's format.
+  const open = cli && (await import(join(cli, '../../backends/embedded/index.js'))).openEmbeddedBackend;
+  await withBackend(folder, ({ log }) => log.append('documents', [broken]), open);
   // A stage saves a snapshot with its first batch, and then not for some seconds.
   const gateway = await serve(['--data', folder, ...flags], cli);
   await gateway.send([sent.at(-1), { id: 'filler', deleted: true }]);

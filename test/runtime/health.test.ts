@@ -117,7 +117,7 @@ describe('a lasting error is named, and is no outage:', () => {
   it('a corrupt batch', async () => {
     const producer = { transactionalId: null, producerId: '1', producerEpoch: 0 };
     for (const at of [8, 11, 21, 40, 70]) {
-      const batch = encodeBatch([{ key: 'a', value: Buffer.alloc(60) }], producer, 0);
+      const batch = await encodeBatch([{ key: 'a', value: Buffer.alloc(60) }], producer, 0);
       batch[at] = at === 11 ? 20 : 0xf1;
       await expect(explained('reading', decodeBatches(batch, [], 0, 1e6))).rejects.toMatchObject(
         failure('CORRUPT', 'the record batch at offset 0 is corrupt'),

@@ -2,17 +2,19 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { asBinary, type Database as LmdbDatabase, open, type RootDatabase } from 'lmdb';
 import { checkFormat, StreamError } from '../../storage/errors.ts';
+import { compress, decompress, isCompressed } from './compression.ts';
 import { checkHeader, checkLength } from './data-file.ts';
 import { otherProcesses } from './folder-lock.ts';
 import { type LocalMap, type LocalStorage, PAGE_ENTRIES } from './local-storage.ts';
 import { ReaderWatch } from './reader-watch.ts';
 
 export const DATA_FILE = 'termstream.mdb';
-const FORMAT = 1;
+/** Format 2 may compress blocks and the values of tables. It reads those of format 1 as they are. */
+const FORMAT = 2;
 /** An LMDB key has at most 1,978 bytes, and a UTF-16 code unit needs up to three. */
 const MAX_KEY_UNITS = 600;
 const HASHED = '\uffff#';
-const DAMAGED = /^MDB_(CORRUPTED|PAGE_NOTFOUND|INVALID|VERSION_MISMATCH)/;
+const DAMAGED = /^MDB_(CORRUPTED|PAGE_NOTFOUND|INVALID|VERSION_MISMATCH)|^Decompression failed/;
 const NO_SPACE = /no space left|quota exceeded|file too large|input\/output error/i;
 
 const plainKeys = {
@@ -28,6 +30,8 @@ export class Database implements LocalStorage {
   private readonly root: RootDatabase;
   private readonly readers: ReaderWatch;
   private readonly maps: LmdbDatabase<unknown, string>;
+  /** The format is raised by the first write, so that reading leaves a folder of 0.1.1 as it is. */
+  private isFormerFormat: boolean;
 
   constructor(folder: string) {
     this.folder = folder;
@@ -43,7 +47,8 @@ export class Database implements LocalStorage {
       const meta = this.map<number>('meta');
       const format = this.read(() => meta.get('format'));
       if (format === undefined) this.root.transactionSync(() => meta.set('format', FORMAT));
-      checkFormat(`The data folder ${folder}`, format ?? FORMAT, FORMAT);
+      this.isFormerFormat = format === 1;
+      if (!this.isFormerFormat) checkFormat(`The data folder ${folder}`, format ?? FORMAT, FORMAT);
     } catch (error) {
       throw this.explain(error);
     }
@@ -73,6 +78,8 @@ export class Database implements LocalStorage {
   async write<T>(change: () => T): Promise<T> {
     try {
       this.readers.beforeWrite();
+      if (this.isFormerFormat) this.root.transactionSync(() => this.map('meta').set('format', FORMAT));
+      this.isFormerFormat = false;
       return this.root.transactionSync(change);
     } catch (error) {
       throw this.explain(error);
@@ -123,11 +130,12 @@ class StoredMap<T> implements LocalMap<T> {
 
   get(key: string): T | undefined {
     const stored = this.db.get(this.keyOf(key));
-    return isPlain(key) ? (stored as T) : (stored as [string, T] | undefined)?.[1];
+    return unpacked(isPlain(key) ? (stored as T) : (stored as [string, T] | undefined)?.[1]);
   }
 
   set(key: string, value: T): void {
-    this.db.putSync(this.keyOf(key), isPlain(key) ? value : [key, value]);
+    const stored = ((Buffer.isBuffer(value) && compress(value)) || value) as T;
+    this.db.putSync(this.keyOf(key), isPlain(key) ? stored : [key, stored]);
   }
 
   delete(key: string): void {
@@ -155,8 +163,13 @@ class StoredMap<T> implements LocalMap<T> {
 
   private entryOf(stored: string, value: T | [string, T]): [string, T] {
     const key = stored.slice(this.prefix.length);
-    return isPlain(key) ? [key, value as T] : (value as [string, T]);
+    const [name, own] = isPlain(key) ? [key, value as T] : (value as [string, T]);
+    return [name, unpacked(own)];
   }
+}
+
+function unpacked<T>(stored: T): T {
+  return isCompressed(stored) ? (decompress(stored) as T) : stored;
 }
 
 function isPlain(key: string): boolean {

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { BroadcastChannel } from 'node:worker_threads';
-import { Packr } from 'msgpackr';
 import type { Diagnostic } from '../../storage/diagnostic.ts';
 import { StreamError } from '../../storage/errors.ts';
 import {
@@ -16,23 +15,17 @@ import {
   type PartitionBounds,
   type PartitionReader,
   type RecordEdit,
-  type Route,
-  splitBySize,
   type Topic,
   type TopicDefinition,
 } from '../../storage/log.ts';
+import { packBlock, packBlocks, timeOf, unpackBlock } from './blocks.ts';
 import type { Database } from './database.ts';
 import type { LocalMap } from './local-storage.ts';
 
-/** Reading one record unpacks its whole block. */
-const BLOCK_BYTES = 256 * 1024;
 /** LMDB holds a transaction's pages in memory. */
 const COPY_BYTES = 32 * 2 ** 20;
 /** These topics drop a record only after every stage has read it. */
 const STAGE_INPUTS: readonly Topic[] = ['documents', 'ordered'];
-
-type Row = [key: Buffer | string | null, value: Buffer | null, origin?: string, canonical?: boolean, route?: Route];
-type Block = [time: number, rows: Row[]];
 
 interface Extent {
   start: number;
@@ -50,8 +43,6 @@ interface Group {
 function checkpointOf(group: Group | undefined): Checkpoint | undefined {
   return group?.checkpoint && { offset: group.checkpoint.offset, metadata: group.checkpoint.note };
 }
-
-const packr = new Packr({ useRecords: false });
 
 /** The log in LMDB. Each topic has one partition, and drops its oldest records past a size. Threads may share it. */
 export class EmbeddedLog implements Log {
@@ -134,7 +125,7 @@ export class EmbeddedLog implements Log {
 
   async limitAge(topics: readonly TopicDefinition[], ms: number): Promise<Diagnostic[]> {
     const oldest = Date.now() - ms;
-    const isOld = (packed: Buffer): boolean => (packr.unpack(packed) as Block)[0] < oldest;
+    const isOld = (packed: Buffer): boolean => timeOf(packed) < oldest;
     for (const { name, permanent } of topics) {
       if (!permanent) await this.database.write(() => this.dropWhile(name, this.extentOf(name).end, isOld));
     }
@@ -152,7 +143,7 @@ export class EmbeddedLog implements Log {
             const packed = this.database.blocks.getBinary([topic, next]) as Buffer;
             const edited = records.map((record) => edit(topic, record));
             const isSame = edited.every((record, i) => record === records[i]);
-            const block = isSame ? packed : packBlock((packr.unpack(packed) as Block)[0], edited);
+            const block = isSame ? packed : packBlock(timeOf(packed), edited);
             copy.blocks.putSync([topic, next], block);
             bytes += block.length;
             from = next;
@@ -228,14 +219,13 @@ export class EmbeddedLog implements Log {
     const records: LogRecord[] = [];
     let bytes = 0;
     for (const key of blocks.getKeys({ start: [topic, from + 1], end: [topic, end + 1] })) {
-      const packed = blocks.getBinary(key) as Buffer;
-      const [time, rows]: Block = packr.unpack(packed);
+      const { time, rows, size } = unpackBlock(blocks.getBinary(key) as Buffer);
       const first = key[1] - rows.length;
       for (let i = Math.max(from - first, 0); i < rows.length; i++) {
         const [key, value, origin, canonical, route] = rows[i];
         records.push({ key, value, origin, canonical, route, offset: first + i, time: route?.time ?? time });
       }
-      bytes += packed.length;
+      bytes += size;
       if (bytes >= maxBytes) break;
     }
     return { records, next: from + records.length, end };
@@ -267,14 +257,4 @@ export class EmbeddedLog implements Log {
   private groupsOf(topic: Topic): LocalMap<Group> {
     return this.database.map(`groups:${topic}`);
   }
-}
-
-function packBlocks(records: readonly NewRecord[]): { size: number; bytes: Buffer }[] {
-  const time = Date.now();
-  return splitBySize(records, BLOCK_BYTES).map((run) => ({ size: run.length, bytes: packBlock(time, run) }));
-}
-
-function packBlock(time: number, records: readonly NewRecord[]): Buffer {
-  const rows = records.map(({ key, value, origin, canonical, route }): Row => [key, value, origin, canonical, route]);
-  return packr.pack([time, rows] satisfies Block);
 }

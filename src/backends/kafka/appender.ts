@@ -2,6 +2,7 @@ import { backOff, retry } from '../../runtime/retry.ts';
 import { isRetriable, StreamError } from '../../storage/errors.ts';
 import type { NewRecord } from '../../storage/log.ts';
 import { partitionOf } from '../../storage/partitioner.ts';
+import type { Compression } from './client/codecs.ts';
 import { typeOf } from './client/error.ts';
 import { Producer } from './client/producer.ts';
 import { type ConnectionOptions, patiently, type Session, SessionHolder } from './client/session.ts';
@@ -31,7 +32,11 @@ export class Appender {
   private lookedAt = 0;
   private turn = 0;
 
-  constructor(options: ConnectionOptions, topic: string) {
+  constructor(
+    options: ConnectionOptions,
+    topic: string,
+    private readonly compression: Compression,
+  ) {
     this.sessions = new SessionHolder(options);
     this.topic = topic;
   }
@@ -75,7 +80,9 @@ export class Appender {
     const isStale = Date.now() - this.lookedAt > METADATA_MS;
     if (isStale) this.lookedAt = Date.now();
     const { length } = await this.retry((session) => session.leaders(topic, isStale));
-    this.producer ??= await this.retry((session) => patiently(async () => Producer.start(await session.any(), null)));
+    this.producer ??= await this.retry((session) =>
+      patiently(async () => Producer.start(await session.any(), null, this.compression)),
+    );
     const byPartition = Array.from({ length }, (): NewRecord[] => []);
     const keyless = this.turn++ % length;
     for (const record of records) {

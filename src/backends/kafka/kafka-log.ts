@@ -4,6 +4,7 @@ import { isRetriable, StreamError } from '../../storage/errors.ts';
 import type {
   Checkpoint,
   Claim,
+  Lease,
   Log,
   Member,
   NewRecord,
@@ -15,19 +16,22 @@ import type {
 import { DOCUMENTS, INPUT } from '../../storage/log.ts';
 import { Appender } from './appender.ts';
 import { CheckpointCopies } from './checkpoint-copies.ts';
-import { type ClaimContext, claimPartition } from './claim.ts';
+import { type ClaimContext, type Holder, holderOf, KafkaClaim } from './claim.ts';
 import { partitionBounds } from './client/bounds.ts';
+import type { Compression } from './client/codecs.ts';
 import { latestOffsets } from './client/offsets.ts';
 import { type ConnectionOptions, type Session, SessionHolder } from './client/session.ts';
 import { connectionOf } from './connection.ts';
+import { SessionPool } from './client/session-pool.ts';
 import { explained, explainKafka, explainUnreachable } from './errors.ts';
-import { joinGroup } from './membership.ts';
-import { KafkaReader } from './reader.ts';
+import { type GroupMember, joinGroup } from './membership.ts';
+import { TopicReaders } from './reader.ts';
 import { limitAge } from './retention.ts';
 import { ensureTopic, orderedLogBytes, type TopicOptions, topicName } from './topics.ts';
 
 export interface KafkaOptions extends ConnectionOptions, TopicOptions {
   readonly sessionTimeout?: number;
+  readonly compression?: Compression;
 }
 
 /** Enough for a new leader, or for a connection that the broker closed as idle. Neither is an outage. */
@@ -40,6 +44,8 @@ export class KafkaLog implements Log {
   private readonly connection: ConnectionOptions;
   private readonly sessions: SessionHolder;
   private readonly appenders = new Map<Topic, Appender>();
+  private readonly readers = new Map<Topic, TopicReaders>();
+  private readonly holders = new WeakMap<Lease, Holder>();
   private readonly claims: ClaimContext;
   private isClosed = false;
 
@@ -50,7 +56,14 @@ export class KafkaLog implements Log {
     this.connection = connectionOf(options);
     this.sessions = new SessionHolder(this.connection);
     const nameOf = (topic: Topic): string => this.nameOf(topic);
-    this.claims = { connection: this.connection, copies: new CheckpointCopies(this), slowed: new Set(), nameOf };
+    const { compression = 'gzip' } = options;
+    this.claims = {
+      sessions: new SessionPool(this.connection),
+      compression,
+      copies: new CheckpointCopies(this),
+      slowed: new Set(),
+      nameOf,
+    };
   }
 
   nameOf(topic: Topic): string {
@@ -97,13 +110,17 @@ export class KafkaLog implements Log {
   }
 
   append(topic: Topic, records: readonly NewRecord[]): Promise<void> {
-    const appender = this.appenders.get(topic) ?? new Appender(this.connection, this.nameOf(topic));
+    const appender =
+      this.appenders.get(topic) ?? new Appender(this.connection, this.nameOf(topic), this.claims.compression);
     this.appenders.set(topic, appender);
     return appender.append(records);
   }
 
   reader(topic: Topic, partition: number): PartitionReader {
-    return new KafkaReader(this.connection, this.nameOf(topic), partition, topic === 'ordered');
+    const readers =
+      this.readers.get(topic) ?? new TopicReaders(this.connection, this.nameOf(topic), topic === 'ordered');
+    this.readers.set(topic, readers);
+    return readers.open(partition);
   }
 
   async checkpoints(group: string, topic: Topic): Promise<Map<number, Checkpoint>> {
@@ -117,17 +134,21 @@ export class KafkaLog implements Log {
       : new Map([...ofGroup, ...(await this.claims.copies.latest(target, lacking))]);
   }
 
-  claim(group: string, topic: Topic, partition: number): Promise<Claim> {
+  claim(group: string, topic: Topic, partition: number, lease?: Lease): Promise<Claim> {
     const target = { groupId: this.groupIdOf(group), topic: this.nameOf(topic), partition };
-    return claimPartition(this.claims, target);
+    return KafkaClaim.take(this.claims, target, lease && this.holders.get(lease));
   }
 
   join(group: string, topic: Topic, member: Member): Promise<void> {
     const { connection } = this;
     const { sessionTimeout = 10_000 } = this.options;
-    // Only partition 0 of the ordered log is used, even if the topic has more.
-    const work: Member['work'] = async (lease) =>
-      topic !== 'ordered' || lease.partition === 0 ? member.work(lease) : undefined;
+    let holder: Holder | undefined;
+    const work: GroupMember['work'] = async (lease, membership) => {
+      holder ??= holderOf(membership);
+      this.holders.set(lease, holder);
+      // Only partition 0 of the ordered log is used, even if the topic has more.
+      if (topic !== 'ordered' || lease.partition === 0) await member.work(lease);
+    };
     return joinGroup(
       { connection, groupId: this.groupIdOf(group), topic: this.nameOf(topic), sessionTimeout },
       { ...member, work },
@@ -147,7 +168,8 @@ export class KafkaLog implements Log {
     this.isClosed = true;
     await this.claims.copies.close();
     this.sessions.close();
-    for (const appender of this.appenders.values()) appender.close();
+    this.claims.sessions.close();
+    for (const each of [...this.appenders.values(), ...this.readers.values()]) each.close();
   }
 }
 

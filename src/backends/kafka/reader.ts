@@ -1,65 +1,121 @@
 import { type Batch, DEFAULT_READ_BYTES, type PartitionReader, type ReadOptions } from '../../storage/log.ts';
-import { fetchRecords } from './client/fetch.ts';
+import { Fetcher } from './client/fetcher.ts';
 import type { FetchedRecord } from './client/record-batch.ts';
 import { type ConnectionOptions, patiently, SessionHolder } from './client/session.ts';
 import { explained } from './errors.ts';
 import { joinFragments } from './fragments.ts';
 import { toLogRecord } from './records.ts';
 
-/** A former leader that does not know that it was replaced looks like an idle partition, so idle readers look again. */
-const IDLE_LOOKUP_MS = 5000;
+/** A former leader that does not know that it was replaced looks like an idle partition, so readers look again. */
+const LOOKUP_MS = 5000;
 const MOVED = ['NOT_LEADER_FOR_PARTITION'];
+/** The most connections to one broker for reading a whole topic. Up to this many partitions never wait for each other. */
+const LANES = 4;
 
-/** It has connections of its own, because a broker answers nothing else on one while a fetch waits there. */
-export class KafkaReader implements PartitionReader {
-  private readonly sessions: SessionHolder;
-  private readonly topic: string;
-  private readonly partition: number;
-  private readonly hasFragments: boolean;
-  /** When the leader last had records, or was looked up. */
-  private trustedAt = performance.now();
+interface Lookup {
+  readonly startedAt: number;
+  readonly leaders: Promise<readonly string[]>;
+}
 
-  constructor(options: ConnectionOptions, topic: string, partition: number, hasFragments: boolean) {
-    this.sessions = new SessionHolder(options);
-    this.topic = topic;
-    this.partition = partition;
-    this.hasFragments = hasFragments;
+/** The readers of one topic. They share their lookups of leaders, and their connections. */
+export class TopicReaders {
+  private readonly lookups: SessionHolder;
+  private readonly lanes = Array.from({ length: LANES }, () => new Set<Fetcher>());
+  private lookup: Lookup | undefined;
+
+  constructor(
+    private readonly options: ConnectionOptions,
+    private readonly topic: string,
+    private readonly hasFragments: boolean,
+  ) {
+    this.lookups = new SessionHolder(options);
   }
 
-  async read(from: number, { waitMs, maxBytes = DEFAULT_READ_BYTES, signal }: ReadOptions): Promise<Batch> {
-    const { topic, partition } = this;
-    const nothing = { records: [], next: from, end: from };
-    if (signal?.aborted) return nothing;
-    const session = this.sessions.current;
-    const cancel = (): void => session.close();
-    let tries = 0;
-    const fetch = async (): Promise<Batch> => {
-      const isInDoubt = tries++ > 0 || performance.now() - this.trustedAt > IDLE_LOOKUP_MS;
-      const leader = await session.leader(topic, partition, isInDoubt);
-      const options = { topic, partition, from, maxBytes, waitMs };
-      const fetched = await fetchRecords(session, leader, options);
+  open(partition: number): PartitionReader {
+    let fetcher: Fetcher | undefined;
+    let isClosed = false;
+    /** When the leader last had records, and when it last failed. */
+    let trustedAt = 0;
+    let failedAt = 0;
+
+    const leave = (): void => {
+      fetcher?.leave(partition);
+      if (fetcher?.readers.size === 0) this.lanes[partition % LANES].delete(fetcher);
+      fetcher = undefined;
+    };
+
+    const fetch = async (from: number, options: ReadOptions): Promise<Batch> => {
+      const { waitMs, maxBytes = DEFAULT_READ_BYTES, signal } = options;
+      if (!fetcher || performance.now() - trustedAt > LOOKUP_MS) {
+        const leader = await unlessAborted(this.leaderOf(partition, failedAt), signal);
+        if (!leader || isClosed) return { records: [], next: from, end: from };
+        if (fetcher?.leader !== leader) leave();
+        fetcher ??= this.join(partition, leader);
+      }
+      const own = fetcher;
+      const fetched = await own.read({ partition, from, maxBytes }, waitMs, signal);
       const { next, end } = fetched;
       const earlier = async (offset: number): Promise<FetchedRecord[]> =>
-        (await fetchRecords(session, leader, { ...options, from: offset })).records;
+        (await own.read({ partition, from: offset, maxBytes }, waitMs)).records;
       const records = this.hasFragments ? await joinFragments(fetched.records, earlier) : fetched.records;
-      if (isInDoubt || next > from) this.trustedAt = performance.now();
+      if (next > from) trustedAt = performance.now();
       return { records: records.map(toLogRecord), next, end };
     };
-    signal?.addEventListener('abort', cancel);
-    try {
-      return await explained(
-        `reading partition ${partition} of ${topic}`,
-        session.run(() => patiently(fetch, MOVED), waitMs),
-      );
-    } catch (error) {
-      if (signal?.aborted) return nothing;
+
+    const forget = (error: unknown): never => {
+      failedAt = performance.now();
+      leave();
       throw error;
-    } finally {
-      signal?.removeEventListener('abort', cancel);
-    }
+    };
+
+    return {
+      read: (from, options) =>
+        explained(
+          `reading partition ${partition} of ${this.topic}`,
+          patiently(() => fetch(from, options).catch(forget), MOVED),
+        ),
+      close: async () => {
+        isClosed = true;
+        leave();
+      },
+    };
   }
 
-  async close(): Promise<void> {
-    this.sessions.close();
+  close(): void {
+    this.lookups.close();
   }
+
+  /** From a recent lookup that began after a time. */
+  private async leaderOf(partition: number, after: number): Promise<string> {
+    const now = performance.now();
+    if (!this.lookup || this.lookup.startedAt <= Math.max(after, now - LOOKUP_MS)) {
+      const session = this.lookups.current;
+      this.lookup = { startedAt: now, leaders: session.run(() => session.leaders(this.topic, true)) };
+    }
+    const leader = (await this.lookup.leaders)[partition];
+    if (leader) return leader;
+    // The partition may have been added since.
+    const session = this.lookups.current;
+    return session.run(() => session.leader(this.topic, partition, true));
+  }
+
+  /** One fetch cannot name a partition twice, so a second reader of it needs another fetcher. */
+  private join(partition: number, leader: string): Fetcher {
+    const lane = this.lanes[partition % LANES];
+    const fetcher =
+      [...lane].find((each) => each.leader === leader && !each.readers.has(partition)) ??
+      new Fetcher(this.options, leader, this.topic);
+    lane.add(fetcher);
+    fetcher.readers.set(partition, performance.now());
+    return fetcher;
+  }
+}
+
+function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => resolve(undefined);
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
 }

@@ -1,9 +1,26 @@
 import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { gunzipSync, gzip } from 'node:zlib';
 
 /** Java's producer frames Snappy in its own way: these bytes, two version numbers, then blocks with their lengths. */
 const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
 const XERIAL_HEADER_BYTES = 16;
+
+/** Larger than a batch, so that zlib's thread needs one turn for it. */
+const MAX_CHUNK_BYTES = 2 ** 20;
+
+export type Compression = 'gzip' | 'lz4' | 'none';
+
+/** Each codec that termstream writes, with its code in a record batch. */
+export const COMPRESSORS: Record<Compression, { code: number; pack(bytes: Buffer): Promise<Buffer> } | undefined> = {
+  // Higher levels take twice the time, for a seventh fewer bytes.
+  gzip: { code: 1, pack: (bytes) => promisify(gzip)(bytes, { level: 1, chunkSize: chunkFor(bytes.length) }) },
+  lz4: { code: 3, pack: async (bytes) => (await import('lz4-napi')).compressFrameSync(bytes) },
+  none: undefined,
+};
+
+function chunkFor(bytes: number): number {
+  return Math.min(bytes + 64, MAX_CHUNK_BYTES);
+}
 
 async function unsnappy(bytes: Buffer): Promise<Buffer> {
   const { uncompressSync } = await import('snappy');
@@ -27,7 +44,7 @@ async function unzstd(bytes: Buffer): Promise<Buffer> {
 /** Indexed by a record batch's compression code. Each library is loaded when a batch needs it. */
 export const DECOMPRESSORS: readonly (((bytes: Buffer) => Promise<Buffer>) | undefined)[] = [
   undefined,
-  promisify(gunzip),
+  async (bytes) => gunzipSync(bytes, { chunkSize: chunkFor(5 * bytes.length) }),
   unsnappy,
   unlz4,
   unzstd,

@@ -1,60 +1,86 @@
+import { fromKafkaJs } from './error.ts';
 import { Decoder, errorOf, fetchRequest } from './kafkajs.ts';
 import { type AbortedTransaction, decodeBatches, type FetchedRecord } from './record-batch.ts';
 import type { Session } from './session.ts';
 
 /** Compressed records may unpack to this many times `maxBytes`. */
-const UNPACKED_FACTOR = 2;
+const UNPACKED_FACTOR = 4;
 
-export interface FetchOptions {
-  readonly topic: string;
+export interface Wanted {
   readonly partition: number;
   readonly from: number;
   readonly maxBytes: number;
-  readonly waitMs: number;
 }
 
-interface Fetched {
-  readonly clientSideThrottleTime: number;
+/** One partition's part of a reply, with its records left as bytes. */
+export interface PackedRecords {
+  readonly errorCode: number;
   readonly stableEnd: number;
-  readonly aborted: AbortedTransaction[];
+  readonly aborted: readonly AbortedTransaction[];
   readonly bytes: Buffer;
 }
 
-/** One partition's committed records, the offset to fetch next, and the end of what is committed. */
-export async function fetchRecords(
-  session: Session,
-  leader: string,
-  { topic, partition, from, maxBytes, waitMs }: FetchOptions,
-): Promise<{ records: FetchedRecord[]; next: number; end: number }> {
-  const topics = [{ topic, partitions: [{ partition, fetchOffset: from, maxBytes }] }];
-  const request = fetchRequest({ replicaId: -1, maxWaitTime: waitMs, minBytes: 1, maxBytes, topics });
-  const { connectionPool } = await session.broker(leader);
-  const { bytes, aborted, stableEnd } = await connectionPool.send({ request, response });
-  const { records, next } = await decodeBatches(bytes, aborted, from, UNPACKED_FACTOR * maxBytes);
-  return { records, next, end: Math.max(stableEnd, next) };
+/** A partition's committed records, the offset to fetch next, and the end of what is committed. */
+export interface Fetched {
+  readonly records: FetchedRecord[];
+  readonly next: number;
+  readonly end: number;
 }
 
-/** Version 10 of the reply, for one partition, with its records left as bytes. */
+interface Reply {
+  readonly clientSideThrottleTime: number;
+  readonly partitions: Map<number, PackedRecords>;
+}
+
+/** The reply by partition. A throttled one has no partitions. Only the first with records may pass its `maxBytes`. */
+export async function fetchPartitions(
+  session: Session,
+  leader: string,
+  topic: string,
+  wanted: readonly Wanted[],
+  waitMs: number,
+): Promise<Map<number, PackedRecords>> {
+  const partitions = wanted.map(({ partition, from, maxBytes }) => ({ partition, fetchOffset: from, maxBytes }));
+  const maxBytes = wanted.reduce((sum, each) => sum + each.maxBytes, 0);
+  const topics = [{ topic, partitions }];
+  const request = fetchRequest({ replicaId: -1, maxWaitTime: waitMs, minBytes: 1, maxBytes, topics });
+  const { connectionPool } = await session.broker(leader);
+  return (await connectionPool.send({ request, response })).partitions;
+}
+
+/** Throws a `KafkaError` if the broker refused this partition, or its records are corrupt. */
+export async function unpack(packed: PackedRecords | undefined, { from, maxBytes }: Wanted): Promise<Fetched> {
+  if (!packed) return nothingFrom(from);
+  if (packed.errorCode !== 0) throw fromKafkaJs(errorOf(packed.errorCode));
+  const { records, next } = await decodeBatches(packed.bytes, packed.aborted, from, UNPACKED_FACTOR * maxBytes);
+  return { records, next, end: Math.max(packed.stableEnd, next) };
+}
+
+export function nothingFrom(offset: number): Fetched {
+  return { records: [], next: offset, end: offset };
+}
+
+/** Version 10 of the reply. */
 const response = {
-  async decode(reply: Buffer): Promise<Fetched> {
+  async decode(reply: Buffer): Promise<Reply> {
     const decoder = new Decoder(reply);
-    const check = (code: number): void => {
-      if (code !== 0) throw errorOf(code);
-    };
-    const clientSideThrottleTime = decoder.readInt32();
-    check(decoder.readInt16());
-    const [_sessionId, topics] = [decoder.readInt32(), decoder.readInt32()];
-    // A throttled fetch comes back with no topics.
-    if (topics === 0) return { clientSideThrottleTime, stableEnd: 0, aborted: [], bytes: Buffer.alloc(0) };
-    const [_topic, _partitions, _partition] = [decoder.readString(), decoder.readInt32(), decoder.readInt32()];
-    check(decoder.readInt16());
-    const [_highWatermark, stableEnd, _start] = [decoder.readInt64(), Number(decoder.readInt64()), decoder.readInt64()];
-    const aborted = decoder.readArray(() => ({
-      producerId: String(decoder.readInt64()),
-      firstOffset: Number(decoder.readInt64()),
-    }));
-    const bytes = decoder.readBytes();
-    return { clientSideThrottleTime, stableEnd, aborted, bytes: bytes ?? Buffer.alloc(0) };
+    const [clientSideThrottleTime, code, _sessionId] = [decoder.readInt32(), decoder.readInt16(), decoder.readInt32()];
+    if (code !== 0) throw errorOf(code);
+    const [partitions] = decoder.readArray(() => {
+      decoder.readString();
+      return decoder.readArray(() => readPartition(decoder));
+    });
+    return { clientSideThrottleTime, partitions: new Map(partitions) };
   },
-  parse: async (fetched: Fetched): Promise<Fetched> => fetched,
+  parse: async (reply: Reply): Promise<Reply> => reply,
 };
+
+function readPartition(decoder: Decoder): [number, PackedRecords] {
+  const [partition, errorCode] = [decoder.readInt32(), decoder.readInt16()];
+  const [_highWatermark, stableEnd, _start] = [decoder.readInt64(), Number(decoder.readInt64()), decoder.readInt64()];
+  const aborted = decoder.readArray(() => ({
+    producerId: String(decoder.readInt64()),
+    firstOffset: Number(decoder.readInt64()),
+  }));
+  return [partition, { errorCode, stableEnd, aborted, bytes: decoder.readBytes() ?? Buffer.alloc(0) }];
+}

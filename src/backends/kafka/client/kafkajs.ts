@@ -74,12 +74,6 @@ export interface Broker {
   }): Promise<Omit<ProducerIdentity, 'transactionalId'>>;
   addPartitionsToTxn(request: ProducerIdentity & { topics: ByTopic<number>[] }): Promise<unknown>;
   addOffsetsToTxn(request: ProducerIdentity & { groupId: string }): Promise<unknown>;
-  txnOffsetCommit(
-    request: ProducerIdentity & {
-      groupId: string;
-      topics: ByTopic<{ partition: number; offset: number; metadata: string }>[];
-    },
-  ): Promise<unknown>;
   endTxn(request: ProducerIdentity & { transactionResult: boolean }): Promise<unknown>;
 }
 
@@ -90,10 +84,11 @@ export interface Encoder {
   writeBuffer(value: Buffer): Encoder;
   writeInt16(value: number): Encoder;
   writeInt32(value: number): Encoder;
+  writeInt64(value: number | string): Encoder;
   writeString(value: string | null): Encoder;
   writeBytes(value: Buffer): Encoder;
   writeUVarInt(value: number): Encoder;
-  writeUVarIntString(value: string): Encoder;
+  writeUVarIntString(value: string | null): Encoder;
 }
 
 export interface Decoder {

@@ -4,6 +4,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { assignPartitions } from './assignment.ts';
 import { KafkaError, typeOf } from './error.ts';
 import { type Broker, groupProtocol } from './kafkajs.ts';
+import type { GroupGeneration } from './offsets.ts';
 import { type ConnectionOptions, GROUP_COORDINATOR, patiently, type Session, SessionHolder } from './session.ts';
 
 export interface MembershipData {
@@ -17,7 +18,7 @@ export interface MembershipData {
 export type ToThread = number | 'leave';
 
 export type FromThread =
-  | { readonly partitions: readonly number[]; readonly confirmed: number }
+  | (GroupGeneration & { readonly partitions: readonly number[]; readonly confirmed: number })
   | { readonly problem: string; readonly type: string | undefined };
 
 const { connection, groupId, topic, sessionTimeout } = workerData as MembershipData;
@@ -91,7 +92,7 @@ async function beat(session: Session): Promise<boolean> {
     // The group has given this member's partitions to others.
     memberId = '';
     partitions = [];
-    parent.postMessage({ partitions, confirmed: 0 } satisfies FromThread);
+    parent.postMessage({ memberId, generationId: -1, partitions, confirmed: 0 } satisfies FromThread);
     return false;
   }
 }
@@ -102,7 +103,7 @@ while (!isLeaving) {
   try {
     const session = sessions.current;
     if (await session.run(() => beat(session), generation === undefined ? sessionTimeout : 0)) {
-      parent.postMessage({ partitions, confirmed } satisfies FromThread);
+      parent.postMessage({ memberId, generationId: generation as number, partitions, confirmed } satisfies FromThread);
       if (asked === confirmed) pause = HEARTBEAT_MS;
     }
   } catch (error) {

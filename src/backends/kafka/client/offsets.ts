@@ -1,9 +1,11 @@
-// Fetches a group's committed offsets. A new coordinator can answer a plain OffsetFetch without the last commits.
+// Commits and fetches a group's committed offsets. A new coordinator can answer a plain OffsetFetch without the last commits.
 // When it is asked for stable offsets, it waits until it has them. That needs version 7, which kafkajs lacks.
-import { Decoder, Encoder, errorOf } from './kafkajs.ts';
+import { Decoder, Encoder, errorOf, type ProducerIdentity } from './kafkajs.ts';
 import { GROUP_COORDINATOR, patiently, type Session } from './session.ts';
 
 const OFFSET_FETCH = { apiKey: 9, apiVersion: 7, apiName: 'OffsetFetch' };
+const TXN_OFFSET_COMMIT = { apiKey: 28, apiVersion: 3, apiName: 'TxnOffsetCommit' };
+const NO_LEADER_EPOCH = -1;
 const UNSTABLE_OFFSET_COMMIT = 88;
 const NO_TAGS = 0;
 
@@ -19,6 +21,11 @@ export interface GroupTopic {
 
 export interface GroupPartition extends GroupTopic {
   readonly partition: number;
+}
+
+export interface GroupGeneration {
+  readonly memberId: string;
+  readonly generationId: number;
 }
 
 interface Fetched {
@@ -53,6 +60,43 @@ export async function latestOffsets(session: Session, target: GroupTopic): Promi
   });
   return new Map(fetched.flatMap(({ partition, committed }) => (committed ? [[partition, committed]] : [])));
 }
+
+/** Adds offsets to a transaction. With a generation, the coordinator refuses them once the group has moved past it. */
+export async function commitOffsets(
+  session: Session,
+  { transactionalId, producerId, producerEpoch }: ProducerIdentity,
+  { groupId, topic }: GroupTopic,
+  offsets: readonly (CommittedOffset & { readonly partition: number })[],
+  { memberId, generationId }: GroupGeneration = { memberId: '', generationId: -1 },
+): Promise<void> {
+  const encoder = new Encoder().writeUVarInt(NO_TAGS).writeUVarIntString(transactionalId).writeUVarIntString(groupId);
+  encoder.writeInt64(producerId).writeInt16(producerEpoch).writeInt32(generationId).writeUVarIntString(memberId);
+  // No instance id, and one topic.
+  encoder.writeUVarIntString(null).writeUVarInt(2).writeUVarIntString(topic);
+  encoder.writeUVarInt(offsets.length + 1);
+  for (const { partition, offset, metadata } of offsets) {
+    encoder.writeInt32(partition).writeInt64(offset).writeInt32(NO_LEADER_EPOCH);
+    encoder.writeUVarIntString(metadata).writeUVarInt(NO_TAGS);
+  }
+  encoder.writeUVarInt(NO_TAGS).writeUVarInt(NO_TAGS);
+  const { connectionPool } = await session.coordinator(GROUP_COORDINATOR, groupId);
+  const request = { ...TXN_OFFSET_COMMIT, encode: async () => encoder };
+  await patiently(() => connectionPool.send({ request, response: commitResponse }));
+}
+
+const commitResponse = {
+  async decode(reply: Buffer): Promise<Pick<Reply, 'clientSideThrottleTime'>> {
+    const decoder = new Decoder(reply);
+    const [_tags, clientSideThrottleTime] = [decoder.readTaggedFields(), decoder.readInt32()];
+    const [_topics, _name] = [decoder.readUVarInt(), decoder.readUVarIntString()];
+    decoder.readUVarIntArray(() => {
+      const [_partition, code] = [decoder.readInt32(), decoder.readInt16(), decoder.readTaggedFields()];
+      if (code !== 0) throw errorOf(code);
+    });
+    return { clientSideThrottleTime };
+  },
+  parse: async <T>(reply: T): Promise<T> => reply,
+};
 
 async function fetchOffsets(
   session: Session,

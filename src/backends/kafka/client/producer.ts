@@ -1,3 +1,4 @@
+import type { Compression } from './codecs.ts';
 import { type Broker, Encoder, errorOf, type ProduceReply, type ProducerIdentity, produceResponse } from './kafkajs.ts';
 import { encodeBatch, type KafkaRecord, maxSizeOf } from './record-batch.ts';
 import { patiently, type Session } from './session.ts';
@@ -42,14 +43,22 @@ export class Producer {
   private readonly batchBytes = new Map<string, number>();
   private readonly sequences = new Map<string, number>();
 
-  constructor(identity: ProducerIdentity) {
+  constructor(
+    identity: ProducerIdentity,
+    private readonly compression: Compression = 'none',
+  ) {
     this.identity = identity;
   }
 
   /** Without a `transactionalId`, the producer is only idempotent. */
-  static async start(broker: Broker, transactionalId: string | null, transactionTimeout = 0): Promise<Producer> {
+  static async start(
+    broker: Broker,
+    transactionalId: string | null,
+    compression: Compression,
+    transactionTimeout = 0,
+  ): Promise<Producer> {
     const { producerId, producerEpoch } = await broker.initProducerId({ transactionalId, transactionTimeout });
-    return new Producer({ transactionalId, producerId, producerEpoch });
+    return new Producer({ transactionalId, producerId, producerEpoch }, compression);
   }
 
   /**
@@ -79,9 +88,11 @@ export class Producer {
   async store(withSession: WithSession, batches: readonly PartitionRecords[]): Promise<(number | undefined)[]> {
     const names = batches.map(({ topic, partition }) => `${topic} ${partition}`);
     const sequences = names.map((name) => this.sequences.get(name) ?? 0);
-    const encoded = batches.map(({ topic, partition, records }, i) => {
-      return { topic, partition, bytes: encodeBatch(records, this.identity, sequences[i]) };
-    });
+    const encoded = await Promise.all(
+      batches.map(async ({ topic, partition, records }, i) => {
+        return { topic, partition, bytes: await encodeBatch(records, this.identity, sequences[i], this.compression) };
+      }),
+    );
     const offsets = await withSession((session) => this.send(session, encoded));
     for (const [i, { records }] of batches.entries()) {
       if (offsets[i] !== undefined) this.sequences.set(names[i], (sequences[i] + records.length) % 2 ** 31);

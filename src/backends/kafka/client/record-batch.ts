@@ -1,6 +1,6 @@
 // Kafka's record batch, format 2. It is written here because kafkajs's encoder and decoder are several times slower.
 import { crc32c } from '@node-rs/crc32';
-import { DECOMPRESSORS } from './codecs.ts';
+import { COMPRESSORS, type Compression, DECOMPRESSORS } from './codecs.ts';
 import { KafkaError } from './error.ts';
 import type { ProducerIdentity } from './kafkajs.ts';
 
@@ -39,6 +39,8 @@ const COMPRESSION = 0x07;
 const LOG_APPEND_TIME = 0x08;
 const TRANSACTIONAL = 0x10;
 const CONTROL = 0x20;
+/** A smaller batch saves too little to be worth the wait for a codec. */
+const LEAST_COMPRESSED_BYTES = 2048;
 const NO_HEADERS = [] as const;
 
 /** An upper bound on the bytes that a record takes in a batch. */
@@ -48,7 +50,12 @@ export function maxSizeOf({ key, value, headers = NO_HEADERS }: KafkaRecord): nu
   return size;
 }
 
-export function encodeBatch(records: readonly KafkaRecord[], producer: ProducerIdentity, sequence: number): Buffer {
+export async function encodeBatch(
+  records: readonly KafkaRecord[],
+  producer: ProducerIdentity,
+  sequence: number,
+  compression: Compression = 'none',
+): Promise<Buffer> {
   const bytes = Buffer.allocUnsafe(records.reduce<number>((sum, record) => sum + maxSizeOf(record), AT.records));
   let at: number = AT.records;
 
@@ -82,12 +89,20 @@ export function encodeBatch(records: readonly KafkaRecord[], producer: ProducerI
     for (const header of headers) for (const field of header) putField(field, lengthOf(field));
   }
 
+  const codec = at >= LEAST_COMPRESSED_BYTES ? COMPRESSORS[compression] : undefined;
+  const packed = await codec?.pack(bytes.subarray(AT.records, at));
+  const isPacked = codec && packed && AT.records + packed.length < at;
+  if (isPacked) at = AT.records + packed.copy(bytes, AT.records);
+
   const now = BigInt(Date.now());
   bytes.writeBigInt64BE(0n, 0);
   bytes.writeInt32BE(at - AT.leaderEpoch, AT.length);
   bytes.writeInt32BE(-1, AT.leaderEpoch);
   bytes[AT.magic] = MAGIC;
-  bytes.writeInt16BE(producer.transactionalId === null ? 0 : TRANSACTIONAL, AT.attributes);
+  bytes.writeInt16BE(
+    (producer.transactionalId === null ? 0 : TRANSACTIONAL) | (isPacked ? codec.code : 0),
+    AT.attributes,
+  );
   bytes.writeInt32BE(records.length - 1, AT.lastOffsetDelta);
   bytes.writeBigInt64BE(now, AT.firstTime);
   bytes.writeBigInt64BE(now, AT.maxTime);
