@@ -12,12 +12,13 @@ export function encodeStorylineEvent(
   dictionary: readonly string[],
   { change, group, fields, terms }: OrderedEntry,
   { id, time, title }: StorylineDocument,
-  { storyline, isCopy }: Assignment<unknown>,
+  { storyline, isCopy, original }: Assignment<StorylineDocument>,
 ): Buffer {
   writer.put(START).string(id).put(CHANGE).string(change).put(TIMESTAMP).time(time);
   if (title !== '') writer.put(TITLE).string(title);
   if (group !== undefined) writer.put(GROUP).string(group);
   if (fields !== undefined) writer.raw(',"fields":').value(JSON.parse(fields));
+  if (original) writer.raw(',"copyOf":').string(original.id);
   writer
     .put(isCopy ? COPY : NO_COPY)
     .put(STORYLINE)

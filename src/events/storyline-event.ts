@@ -12,6 +12,7 @@ export const storylineEventSchema = z
     group: z.string().optional(),
     fields: fieldsSchema,
     copy: z.boolean().describe('Whether it is a copy of an earlier document of the storyline.'),
+    copyOf: z.string().optional().describe('The id of that document.'),
     storyline: z.object({
       id: z.string().describe('It never changes.'),
       size: z.int().describe('Its documents so far, with this one.'),

@@ -20,6 +20,7 @@ import { DocumentTexts } from './read-model/document-texts.ts';
 import { Explorer } from './read-model/explorer.ts';
 import { RecentWindow } from './read-model/recent-window.ts';
 import { StorylineArchive } from './read-model/storyline-archive.ts';
+import { activityRoute } from './routes/activity.ts';
 import { compareRoutes } from './routes/compare.ts';
 import { deadLetterRoutes } from './routes/dead-letters.ts';
 import { documentRoutes } from './routes/documents.ts';
@@ -76,6 +77,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
     ...documentRoutes(explorer, window, new BodyReader(OWN_FIELDS)),
     ...trendRoutes(reader, archive, explorer, storylines),
     ...storylineRoutes(storylines, zone),
+    activityRoute(storylines, zone),
     ...compareRoutes(store, model.weighting, archive, explorer, zone),
     ...deadLetterRoutes(letters, rejections),
     ...statusRoutes({ backend, monitor, window, letters, rejections, zone }),

@@ -32,6 +32,8 @@ export interface Assignment<D> {
   readonly representative: D;
   /** Whether the document is a copy of another in its storyline. */
   readonly isCopy: boolean;
+  /** That other document. */
+  readonly original: D | undefined;
 }
 
 /** An assignment that was made before a restart. */
@@ -99,7 +101,12 @@ export class Clusterer<D extends StorylineDocument> {
     }
     if (past) this.restore(storyline, past);
     else this.chooseRepresentative(storyline);
-    return { storyline: storyline.summary(), representative: (storyline.representative ?? member).document, isCopy };
+    return {
+      storyline: storyline.summary(),
+      representative: (storyline.representative ?? member).document,
+      isCopy,
+      original: isCopy ? copied.original?.document : undefined,
+    };
   }
 
   /** Takes a deleted document out of its storyline, and forgets its words. Returns whether the window had it. */

@@ -106,7 +106,7 @@ for (const backend of backends) {
         ]);
       }
       const { text } = await call(url, '/api/compare?by=groups&a=bank&b=shop&format=csv');
-      expect(text).toMatch(/^term,score,countA,totalA,countB,totalB,g2\r\nfailed,/);
+      expect(text).toMatch(/^term,score,countA,totalA,countB,totalB,g2,nameA,nameB\r\nfailed,.*,bank,shop\r\n/);
       expect((await get('compare?by=groups&a=bank&b=none')).error).toMatchObject({ code: 'NOT_FOUND', field: 'b' });
       expect((await get('compare?a=a')).error.message).toBe('"b": is required');
     });

@@ -1,7 +1,7 @@
-import type { Analyzer, TermCounts } from '../../analysis/analyzer.ts';
+import type { Analyzer } from '../../analysis/analyzer.ts';
 import { BoundedAnalyzer } from '../../analysis/bounded.ts';
 import { signatureOf } from '../../copies/signature.ts';
-import { fullText } from '../../input/document.ts';
+import { type Document, fullText } from '../../input/document.ts';
 import { excerpt } from '../../input/records/limits.ts';
 import type { Provenance } from '../../keywords/boilerplate/boilerplate.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';
@@ -14,9 +14,10 @@ import { BoilerplateFollower } from '../../stages/vectorize/stored-boilerplate.t
 import { readCounts } from '../../storage/counts.ts';
 import type { Store } from '../../storage/store.ts';
 import type { Model } from '../../weighting/model.ts';
-import type { Vector } from '../../weighting/weighting.ts';
+import type { CorpusTotals } from '../../weighting/weighting.ts';
 import type { DocumentDetail, DocumentSummary, TermDetail, TextAnalysis } from '../routes/schemas.ts';
 import type { DocumentTexts } from './document-texts.ts';
+import { bagOf, explainVector } from './explained-vector.ts';
 import { NotFoundError } from './not-found.ts';
 import type { RecentDocument, RecentWindow } from './recent-window.ts';
 
@@ -26,24 +27,24 @@ const REANALYZED_LENGTH = 30_000;
 type Keywords = TextAnalysis['keywords'];
 
 /** With all of the text's terms, their counts and their df, in parallel. */
-interface WeighedText extends Pick<TextAnalysis, 'corpusSize' | 'keywords' | 'vector'> {
+interface WeighedText {
+  readonly keywords: Keywords;
   readonly terms: string[];
   readonly counts: Int32Array;
   readonly df: Float64Array;
+  readonly totals: CorpusTotals;
 }
 
-/** For a dictionary that holds just this document's terms. */
-function bagOf(counts: Int32Array): TermCounts {
-  return { terms: counts.map((_, i) => i), counts, length: counts.reduce((sum, count) => sum + count, 0) };
+function keywordsOf({ keywords }: RecentDocument): Keyword[] {
+  return JSON.parse(keywords);
 }
 
-function spellOut({ size, terms, counts, df, weights }: Vector, dictionary: readonly string[]): TextAnalysis['vector'] {
-  return {
-    terms: Array.from(terms.subarray(0, size), (term) => dictionary[term]),
-    counts: Array.from(counts.subarray(0, size)),
-    df: Array.from(df.subarray(0, size)),
-    weights: Array.from(weights.subarray(0, size)),
-  };
+/** What the reader of a term knows about how it was counted. Without either, it may be one of the analyzer's terms. */
+export interface TermReading {
+  /** The analyzer's terms. */
+  readonly counted?: readonly string[];
+  /** The id of a document that has it as a keyword. */
+  readonly document?: string;
 }
 
 /** Answers questions about recent documents, terms and texts. It counts nothing. */
@@ -53,6 +54,7 @@ export class Explorer {
   private readonly window: RecentWindow;
   private readonly texts: DocumentTexts;
   private readonly search: SearchOptions;
+  private readonly listedShared: number;
   private readonly termsOf: TermsOf;
   private readonly boilerplate: BoilerplateFollower;
   private readonly reader: BoundedAnalyzer<{ analyzer: Analyzer; extractor: KeywordExtractor }>;
@@ -62,7 +64,8 @@ export class Explorer {
     this.model = model;
     this.window = window;
     this.texts = texts;
-    this.search = search;
+    this.search = { ...search, sharedTerms: Number.POSITIVE_INFINITY };
+    this.listedShared = search.sharedTerms ?? 0;
     this.boilerplate = new BoilerplateFollower(store);
     this.termsOf = termReader(model.newAnalyzer);
     this.reader = new BoundedAnalyzer(() => {
@@ -109,12 +112,19 @@ export class Explorer {
       readCounts(this.store, dictionary),
       this.texts.read(document),
     ]);
-    const bag = bagOf(Int32Array.from(held.values()));
-    const vector = spellOut(this.model.weighting.weigh(bag, df, totals), dictionary);
-    const inContext =
-      content && content.text.length <= REANALYZED_LENGTH
-        ? await this.weighText(fullText(content), 4 * this.model.options.top)
-        : undefined;
+    const counts = Int32Array.from(held.values());
+    const explained = explainVector(this.model.weighting, { terms: dictionary, counts, df }, totals);
+    const { vector } = explained;
+    const wordOf = (term: string): Keywords[number]['words'] => {
+      const i = vector.terms.indexOf(term);
+      return i < 0 ? [] : [{ term, count: vector.counts[i], df: vector.df[i], weight: vector.weights[i] }];
+    };
+    const termsOf = await this.keywordReader(content, held);
+    const keywords = keywordsOf(document).map(({ term, score }) => ({
+      term,
+      score,
+      words: termsOf(term).flatMap(wordOf),
+    }));
     return {
       id,
       title: content?.title ?? document.title,
@@ -122,26 +132,31 @@ export class Explorer {
       timestamp: new Date(document.time).toISOString(),
       text: content ? startOf(content.text, SHOWN_TEXT_LENGTH) : null,
       truncated: content !== undefined && content.text.length > SHOWN_TEXT_LENGTH,
-      corpusSize: totals.corpusSize,
-      keywords: this.withWords(JSON.parse(document.keywords), vector, inContext?.keywords ?? []),
-      vector,
+      keywords,
+      ...explained,
       ...(await this.describe(found)),
     };
   }
 
   async analyze(text: string, from: Provenance): Promise<TextAnalysis> {
     const index = await this.window.loaded();
-    const { terms, counts, df, ...figures } = await this.weighText(text, this.model.options.top, from);
+    const { keywords, totals, ...counted } = await this.weighText(text, this.model.options.top, from);
+    const { terms, counts, df } = counted;
     const neighbors = index.search(terms, bagOf(counts), this.search, df);
     const found = { neighbors, original: index.copies.find(signatureOf(text)) };
-    return { ...figures, ...(await this.describe(found)) };
+    return { keywords, ...explainVector(this.model.weighting, counted, totals), ...(await this.describe(found)) };
   }
 
   /** `term` is one of the analyzer's terms, or else a word or phrase as people write it. */
-  async term(term: string): Promise<Pick<TermDetail, 'term' | 'df' | 'corpusSize' | 'terms'>> {
-    const analyzed = this.termsOf(term);
+  async term(
+    term: string,
+    { counted, document }: TermReading = {},
+  ): Promise<Pick<TermDetail, 'term' | 'df' | 'corpusSize' | 'terms'>> {
+    const known = counted ?? (document === undefined ? undefined : await this.termsOfKeyword(term, document));
+    const analyzed = known ?? this.termsOf(term);
     const { df, totals } = await readCounts(this.store, [term, ...analyzed]);
-    const found = df[0] > 0 ? [{ term, df: df[0] }] : analyzed.map((part, i) => ({ term: part, df: df[i + 1] }));
+    const found =
+      !known && df[0] > 0 ? [{ term, df: df[0] }] : analyzed.map((part, i) => ({ term: part, df: df[i + 1] }));
     return {
       term,
       df: found.length > 1 ? null : (found[0]?.df ?? 0),
@@ -164,24 +179,31 @@ export class Explorer {
     const dfById = new Float64Array(vocabulary.size);
     for (let i = 0; i < df.length; i++) dfById[analysis.terms[i]] = df[i];
     const keywords = extractor.explain(stripped, dfById, totals, top);
-    const vector = spellOut(extractor.vector, vocabulary.terms);
-    return { corpusSize: totals.corpusSize, keywords, vector, terms, counts: analysis.counts, df };
+    return { keywords, terms, counts: analysis.counts, df, totals };
   }
 
-  /** Prefers a keyword's words from `inContext`, since a Korean phrase may split differently outside its sentence. */
-  private withWords(keywords: readonly Keyword[], vector: TextAnalysis['vector'], inContext: Keywords): Keywords {
-    const indexes = new Map(vector.terms.map((term, i) => [term, i]));
-    const wordOf = (term: string): Keywords[number]['words'] => {
-      const i = indexes.get(term);
-      return i === undefined ? [] : [{ term, count: vector.counts[i], df: vector.df[i], weight: vector.weights[i] }];
+  /** Gives the terms of a document's keywords. Alone, a word can be read otherwise than in its sentence. */
+  private async keywordReader(content: Document | undefined, held: ReadonlyMap<string, number>): Promise<TermsOf> {
+    const { keywords = [] } =
+      content && content.text.length <= REANALYZED_LENGTH
+        ? await this.weighText(fullText(content), 4 * this.model.options.top)
+        : {};
+    return (keyword) => {
+      const inContext = keywords.find(({ term }) => term === keyword)?.words.map(({ term }) => term);
+      return inContext ?? (held.has(keyword) ? [keyword] : this.termsOf(keyword));
     };
-    return keywords.map(({ term, score }) => ({
-      term,
-      score,
-      words:
-        inContext.find((keyword) => keyword.term === term)?.words ??
-        (indexes.has(term) ? [term] : this.termsOf(term)).flatMap(wordOf),
-    }));
+  }
+
+  /** As in that document or, if it lacks the keyword, in the latest that has it. */
+  private async termsOfKeyword(keyword: string, id: string): Promise<readonly string[]> {
+    const [index, isDeleted] = await Promise.all([this.window.loaded(), this.window.deletedTest()]);
+    const written = JSON.stringify(keyword);
+    const hasIt = (each: RecentDocument): boolean => each.keywords.includes(written) && !isDeleted(each);
+    const named = index.get(id);
+    const [document] = named && hasIt(named) ? [named] : index.recent(1, hasIt);
+    const held = document && index.countsOf(document.id);
+    if (!held) return this.termsOf(keyword);
+    return (await this.keywordReader(await this.texts.read(document), held))(keyword).filter((term) => held.has(term));
   }
 
   private async describe(
@@ -192,7 +214,9 @@ export class Explorer {
     const heads = await this.texts.heads(neighbors.map(({ document }) => document));
     return {
       duplicateOf: found.original && !isDeleted(found.original) ? found.original.id : null,
-      neighbors: neighbors.map(({ score, shared }, i) => ({ ...heads[i], score, shared: [...shared] })),
+      neighbors: neighbors.map(({ score, shared }, i) => {
+        return { ...heads[i], score, shared: shared.slice(0, this.listedShared), sharedCount: shared.length };
+      }),
     };
   }
 }

@@ -20,6 +20,7 @@ export interface ArchivedDocument extends Versioned {
   readonly fields: Record<string, unknown> | undefined;
   readonly time: number;
   readonly copy: boolean;
+  readonly copyOf: string | undefined;
   /** That of its event. */
   readonly offset: number;
   readonly storyline: ArchivedStoryline;
@@ -107,7 +108,7 @@ export class StorylineArchive {
   });
 
   private add({ event, document: { id, version }, representative }: StoredEvent, offset: number): void {
-    const { title, group, fields, copy, change } = event;
+    const { title, group, fields, copy, copyOf, change } = event;
     const storyline = this.storylines.get(event.storyline.id) ?? { id: event.storyline.id, documents: [] };
     this.storylines.set(storyline.id, storyline);
     const earlier = this.documents.get(id);
@@ -116,7 +117,20 @@ export class StorylineArchive {
     const known = [title, storyline.documents.at(-1)?.heading.title].find((each) => each === event.storyline.title);
     const heading = { title: known ?? event.storyline.title, keywords: event.storyline.keywords, representative };
     const time = Date.parse(event.timestamp);
-    const document = { id, version, title, group, fields, time, copy, offset, storyline, heading, hash: undefined };
+    const document = {
+      id,
+      version,
+      title,
+      group,
+      fields,
+      time,
+      copy,
+      copyOf,
+      offset,
+      storyline,
+      heading,
+      hash: undefined,
+    };
     storyline.documents.push(document);
     this.documents.set(id, document);
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { csvFile } from '../../output/spreadsheet.ts';
+import { startOf } from '../../output/text-start.ts';
 import type { TrendArchive } from '../../stages/trends/archive.ts';
 import { readCounts } from '../../storage/counts.ts';
 import type { Store } from '../../storage/store.ts';
@@ -13,6 +14,8 @@ import type { Explorer } from '../read-model/explorer.ts';
 import { comparableSchema, comparisonSchema, limitSchema } from './schemas.ts';
 import { withIsoTimes } from './trends.ts';
 
+/** Every row has both names, and a document's is its title. */
+const CSV_NAME_LENGTH = 100;
 const KINDS = ['documents', 'groups', 'periods'] as const;
 const COLUMNS = ['term', 'score', 'countA', 'totalA', 'countB', 'totalB', 'g2', 'delta', 'weightA', 'weightB'] as const;
 
@@ -23,9 +26,13 @@ interface Side {
   readonly partial?: string;
 }
 
-function toCsv(rows: readonly TermComparison[]): string {
+function toCsv(rows: readonly TermComparison[], a: string, b: string): string {
   const columns = COLUMNS.filter((column) => rows.length === 0 || column in rows[0]);
-  return csvFile([columns, ...rows.map((row) => columns.map((column) => row[column]))]);
+  const names = [a, b].map((name) => startOf(name, CSV_NAME_LENGTH));
+  return csvFile([
+    [...columns, 'nameA', 'nameB'],
+    ...rows.map((row) => [...columns.map((column) => row[column]), ...names]),
+  ]);
 }
 
 export function compareRoutes(
@@ -66,10 +73,11 @@ export function compareRoutes(
         limit: limitSchema(100, 100_000).describe('The most terms from each end. CSV has every term.'),
         numbers: z.stringbool().default(true).describe('With false, terms that hold no letter are not listed.'),
         format: z.enum(['json', 'csv']).default('json'),
+        withCsv: z.stringbool().default(false).describe('Puts the CSV file into the JSON, so that the two agree.'),
       }),
       response: comparisonSchema,
       mediaTypes: ['application/json', 'text/csv'],
-      async handle({ by, method, limit, numbers, format, ...names }, _, reply) {
+      async handle({ by, method, limit, numbers, format, withCsv, ...names }, _, reply) {
         const { counts: countsA, ...a } = await sideOf(by, names.a, 'a');
         const { counts: countsB, ...b } = await sideOf(by, names.b, 'b');
         const terms = [...new Set([...countsA.keys(), ...countsB.keys()])];
@@ -84,10 +92,17 @@ export function compareRoutes(
             'content-disposition',
             `attachment; filename="${a.partial || b.partial ? 'partial-' : ''}comparison.csv"`,
           );
-          return reply.type('text/csv; charset=utf-8').send(toCsv(rows));
+          return reply.type('text/csv; charset=utf-8').send(toCsv(rows, a.name, b.name));
         }
         const ends = rows.length > 2 * limit ? [...rows.slice(0, limit), ...rows.slice(-limit)] : rows;
-        return { a, b, method, termCount: rows.length, terms: ends };
+        return {
+          a,
+          b,
+          method,
+          termCount: rows.length,
+          terms: ends,
+          csv: withCsv ? toCsv(rows, a.name, b.name) : undefined,
+        };
       },
     }),
     defineRoute({

@@ -70,11 +70,27 @@ export const analysisSchema = z.object({
     }),
   ),
   vector,
+  weighting: z
+    .object({
+      formulas: z
+        .object({ tf: z.string(), idf: z.string(), logBase: z.string(), norm: z.string() })
+        .describe('The settings.'),
+      tf: z.array(z.number()).describe("For each of the vector's terms."),
+      idf: z.array(z.number()),
+      norm: z.number(),
+      length: z.int(),
+      highestCount: z.int(),
+      meanLength: z.number(),
+    })
+    .describe('A weight is tf × idf / norm.'),
   duplicateOf: z.string().nullable(),
   neighbors: z.array(
     headSchema.extend({
       score: z.number(),
       shared: z.array(z.object({ term: z.string(), contribution: z.number() })),
+      sharedCount: z
+        .int()
+        .describe('All shared terms, of which `shared` has the largest. Together they make the score.'),
     }),
   ),
 });
@@ -127,6 +143,7 @@ export const comparisonSchema = z.object({
   a: sideSchema,
   b: sideSchema,
   method: z.enum(COMPARE_METHODS),
+  csv: z.string().optional().describe('With `withCsv`: every term, from the same counts.'),
   termCount: z.int().describe('How many terms there are before `limit` applies.'),
   terms: z
     .array(

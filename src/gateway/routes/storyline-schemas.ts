@@ -21,6 +21,7 @@ const storylineSchema = z.object({
         timestamp: z.string(),
         fields: z.record(z.string(), z.unknown()).optional(),
         copy: z.boolean(),
+        copies: z.int().optional().describe('With `fold`: how many documents are folded under it.'),
       }),
     )
     .describe('The earliest first. A list of storylines shows the first five.'),
@@ -28,10 +29,17 @@ const storylineSchema = z.object({
 
 export type StorylineDetail = z.infer<typeof storylineSchema>;
 
-export const storylinePageSchema = storylineSchema.extend({ next: nextSchema });
+export const storylinePageSchema = storylineSchema.extend({
+  sources: z.array(z.object({ group: z.string(), documents: z.int() })).describe('The largest first.'),
+  total: z.int().describe('The documents on all pages.'),
+  next: nextSchema,
+});
 
 export const storylineListSchema = z.object({
   total: z.int(),
   storylines: z.array(storylineSchema).describe('The largest first.'),
   next: nextSchema,
 });
+
+export type StorylinePage = z.infer<typeof storylinePageSchema>;
+export type StorylineList = z.infer<typeof storylineListSchema>;

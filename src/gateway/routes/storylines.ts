@@ -8,7 +8,12 @@ import { NotFoundError } from '../read-model/not-found.ts';
 import type { ArchivedDocument, ArchivedStoryline, StorylineArchive } from '../read-model/storyline-archive.ts';
 import { afterSchema, pageOf } from './paging.ts';
 import { limitSchema } from './schemas.ts';
-import { type StorylineDetail, storylineListSchema, storylinePageSchema } from './storyline-schemas.ts';
+import {
+  type StorylineDetail,
+  type StorylinePage,
+  storylineListSchema,
+  storylinePageSchema,
+} from './storyline-schemas.ts';
 
 const LISTED_DOCUMENTS = 5;
 const MAX_HISTORY_STEPS = 100;
@@ -51,18 +56,41 @@ function historyOf(times: Float64Array, zone: TimeZone): StorylineDetail['histor
   });
 }
 
+/** The selected documents of each story, under the first of them. Its original need not be among them. */
+function foldCopies(
+  all: readonly ArchivedDocument[],
+  selected: readonly ArchivedDocument[],
+): Map<ArchivedDocument, ArchivedDocument[]> {
+  const originals = new Map<string, string>();
+  for (const { id, copyOf } of all) originals.set(id, copyOf === undefined ? id : (originals.get(copyOf) ?? copyOf));
+  const stories = new Map<string | undefined, ArchivedDocument[]>();
+  for (const document of selected) {
+    const story = stories.get(originals.get(document.id)) ?? [];
+    if (story.push(document) === 1) stories.set(originals.get(document.id), story);
+  }
+  return new Map(Array.from(stories.values(), ([first, ...copies]) => [first, copies]));
+}
+
+function sourcesOf(documents: readonly ArchivedDocument[]): StorylinePage['sources'] {
+  const counts = new Map<string, number>();
+  for (const { group } of documents) if (group !== undefined) counts.set(group, (counts.get(group) ?? 0) + 1);
+  return Array.from(counts, ([group, documents]) => ({ group, documents })).sort((a, b) => b.documents - a.documents);
+}
+
+function byTime({ time, offset }: ArchivedDocument): [number, string] {
+  return [time, String(offset).padStart(16, '0')];
+}
+
+function shown({ id, title, group, time, fields, copy }: ArchivedDocument): StorylineDetail['documents'][number] {
+  return { id, title, group, timestamp: iso(time), fields, copy };
+}
+
 export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Route[] {
   /** `selected` is not empty. */
-  function describe(storyline: ArchivedStoryline, selected: ArchivedDocument[], limit: number, after?: string) {
+  function describe(storyline: ArchivedStoryline, selected: ArchivedDocument[]): Omit<StorylineDetail, 'documents'> {
     const { title, keywords } = archive.headingOf(storyline);
     const times = Float64Array.from(selected, ({ time }) => time).sort();
-    const { items, next } = pageOf(
-      selected,
-      ({ time, offset }) => [time, String(offset).padStart(16, '0')],
-      limit,
-      after,
-    );
-    const detail: StorylineDetail = {
+    return {
       id: storyline.id,
       title,
       keywords: [...keywords],
@@ -71,11 +99,7 @@ export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Rout
       start: iso(times[0]),
       end: iso(times[times.length - 1]),
       history: historyOf(times, zone),
-      documents: items.map(({ id, title, group, time, fields, copy }) => {
-        return { id, title, group, timestamp: iso(time), fields, copy };
-      }),
     };
-    return { detail, next };
   }
 
   return [
@@ -100,9 +124,13 @@ export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Rout
           if (size > 0) sized.push({ storyline, size });
         }
         const { items, next } = pageOf(sized, ({ storyline, size }) => [-size, storyline.id], limit, after);
-        const storylines = items.map(
-          ({ storyline }) => describe(storyline, storyline.documents.filter(isSelected), LISTED_DOCUMENTS).detail,
-        );
+        const storylines = items.map(({ storyline }) => {
+          const selected = storyline.documents.filter(isSelected);
+          return {
+            ...describe(storyline, selected),
+            documents: pageOf(selected, byTime, LISTED_DOCUMENTS).items.map(shown),
+          };
+        });
         return { total: sized.length, storylines, next };
       },
     }),
@@ -111,9 +139,15 @@ export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Rout
       path: '/api/storylines/{id}',
       summary: 'A storyline with its documents and its size over time',
       right: 'read',
-      query: z.strictObject({ id: z.string().min(1), ...selection, limit: limitSchema(100, 1000) }),
+      query: z.strictObject({
+        id: z.string().min(1),
+        ...selection,
+        fold: z.stringbool().default(false).describe('List one document for each story.'),
+        copiesOf: z.string().optional().describe('List the copies that are folded under the document with this id.'),
+        limit: limitSchema(100, 1000),
+      }),
       response: storylinePageSchema,
-      async handle({ id, limit, after, ...wanted }) {
+      async handle({ id, fold, copiesOf, limit, after, ...wanted }) {
         const isSelected = selector(wanted, zone);
         const storyline = (await archive.all()).get(id);
         if (!storyline) throw new NotFoundError(`No kept storyline has the id ${excerpt(id)}.`, 'id');
@@ -121,8 +155,22 @@ export function storylineRoutes(archive: StorylineArchive, zone: TimeZone): Rout
         if (selected.length === 0) {
           throw new NotFoundError(`The storyline ${excerpt(id)} has no document in that period and group.`, 'id');
         }
-        const { detail, next } = describe(storyline, selected, limit, after);
-        return { ...detail, next };
+        const stories = foldCopies(storyline.documents, selected);
+        const leads = [...stories.keys()];
+        const lead = leads.find((each) => each.id === copiesOf);
+        const listed = copiesOf === undefined ? (fold ? leads : selected) : ((lead && stories.get(lead)) ?? []);
+        const { items, next } = pageOf(listed, byTime, limit, after);
+        const documents = items.map((each) => ({
+          ...shown(each),
+          copies: fold ? stories.get(each)?.length : undefined,
+        }));
+        return {
+          ...describe(storyline, selected),
+          sources: sourcesOf(selected),
+          total: listed.length,
+          documents,
+          next,
+        };
       },
     }),
   ];

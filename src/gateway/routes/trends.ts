@@ -75,10 +75,21 @@ export function trendRoutes(
       path: '/api/terms/{term}',
       summary: "A term's df, history and recent documents",
       right: 'read',
-      query: z.strictObject({ term: z.string().min(1).max(1000), limit: limitSchema(20, 500) }),
+      query: z.strictObject({
+        term: z.string().min(1).max(1000),
+        document: z.string().optional().describe('Read the term as this document reads its keyword.'),
+        counted: z
+          .union([z.string(), z.array(z.string())])
+          .optional()
+          .describe("The analyzer's terms for it, if they are known. Repeat it for each."),
+        limit: limitSchema(20, 500),
+      }),
       response: termSchema,
-      async handle({ term, limit }) {
-        const figures = await explorer.term(term);
+      async handle({ term, document, counted, limit }) {
+        const figures = await explorer.term(term, {
+          document,
+          counted: counted === undefined ? undefined : [counted].flat(),
+        });
         const [rarest] = figures.terms.toSorted((a, b) => a.df - b.df);
         if (!rarest) return { ...figures, history: [], documents: [] };
         const [history, documents] = await Promise.all([
