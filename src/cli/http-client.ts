@@ -150,6 +150,7 @@ export async function* followEvents(
         for (const line of frames.join('\n').split('\n')) {
           if (line.startsWith('data: ')) events.push(line.slice('data: '.length));
           else if (line.startsWith('id: ')) lastId = line.slice('id: '.length);
+          else if (line.startsWith(': ')) onNotice?.(`${line.slice(': '.length)} Waiting.`);
         }
         if (lastId) yield { events, cursor: lastId.split('-').map(Number) };
       }

@@ -33,9 +33,9 @@ export function idsOf({ topic, partition, offset, id, key, value, encoding }: De
 
 export const deadLetterKind: EventKind<DeadLetter> = {
   schema: deadLetterSchema,
-  subject(event, termsOf) {
+  subject(event) {
     const { code, reason, value, encoding }: DeadLetter = JSON.parse(event.toString());
-    return { terms: termsOf([code, reason, encoding === 'utf8' ? value : ''].join('\n')), groups: [] };
+    return { text: [code, reason, encoding === 'utf8' ? value : ''].join('\n'), groups: [] };
   },
   redact(letter, isDeleted) {
     if (letter.redacted || !idsOf(letter).some(isDeleted)) return letter;

@@ -6,17 +6,16 @@ export const redactedSchema = z.literal(true).optional().describe('A deleted doc
 
 export const fieldsSchema = z.record(z.string(), z.unknown()).optional().describe('What `--keep-fields` passes on.');
 
-/** What a query is matched against. */
-export interface Searchable {
-  readonly terms: Iterable<string>;
-  readonly groups: readonly (string | undefined)[];
-}
+/** What a query is matched against: the terms of the event's document, or else the text that the event shows. */
+export type Searchable = { readonly groups: readonly (string | undefined)[] } & (
+  | { readonly id: string; readonly terms: readonly string[] }
+  | { readonly title?: string; readonly text: string }
+);
 
 /** What the readers of a topic need to know of its events. */
 export interface EventKind<E = unknown> {
   readonly schema: z.ZodType<E>;
-  /** `termsOf` analyses text that the event does not hold as terms. */
-  subject(json: string, termsOf: (text: string) => string[]): Searchable;
+  subject(json: string): Searchable;
   /**
    * The event without the words of deleted documents: `event` itself if it shows none, or undefined to leave it out.
    * `sources` are the ids in its record's `origin`.

@@ -45,8 +45,8 @@ function parseWithoutNumbers(json: string): EventWithoutNumbers {
 export const keywordsKind: EventKind<KeywordsEvent> = {
   schema: keywordsEventSchema,
   subject(event) {
-    const { vector, group } = parseWithoutNumbers(event);
-    return { terms: vector.terms, groups: [group] };
+    const { id, vector, group } = parseWithoutNumbers(event);
+    return { id, terms: vector.terms, groups: [group] };
   },
   redact(event, isDeleted) {
     const { v, id, change, timestamp, corpusSize } = event;

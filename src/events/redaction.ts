@@ -37,6 +37,8 @@ export function redact(kind: EventKind, record: LogRecord, deletions: Deletions)
   const event = JSON.parse(record.value.toString());
   const left = kind.redact(event, isDeleted, [...versions.keys()]);
   if (left === event) return record;
-  if (left) return { ...record, value: Buffer.from(JSON.stringify({ ...left, redacted: true })) };
+  // Without its source, no query can look at the text of a deleted document.
+  const origin = record.origin && isDeleted(String(record.key)) ? withoutSource(record.origin) : record.origin;
+  if (left) return { ...record, origin, value: Buffer.from(JSON.stringify({ ...left, redacted: true })) };
   return { ...record, key: null, value: null, origin: undefined };
 }

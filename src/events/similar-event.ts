@@ -33,8 +33,8 @@ const NEIGHBORS_SHOWN = 3;
 export const similarKind: EventKind<SimilarEvent> = {
   schema: similarEventSchema,
   subject(event) {
-    const { terms, group }: SimilarEvent = JSON.parse(event.toString());
-    return { terms, groups: [group] };
+    const { id, terms, group }: SimilarEvent = JSON.parse(event.toString());
+    return { id, terms, groups: [group] };
   },
   redact(event, isDeleted) {
     const { v, id, timestamp } = event;

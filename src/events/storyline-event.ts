@@ -29,8 +29,8 @@ export type StorylineEvent = z.infer<typeof storylineEventSchema>;
 export const storylineKind: EventKind<StorylineEvent> = {
   schema: storylineEventSchema,
   subject(json) {
-    const { terms, group }: StorylineEvent = JSON.parse(json);
-    return { terms, groups: [group] };
+    const { id, terms, group }: StorylineEvent = JSON.parse(json);
+    return { id, terms, groups: [group] };
   },
   redact(event, isDeleted, sources) {
     const { v, id, change, timestamp, copy, title = '' } = event;

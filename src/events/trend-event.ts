@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { plain } from '../output/terminal-text.ts';
 import { type EventKind, redactedSchema, shownName, shownTime } from './event-kind.ts';
 
+/** No phrase is found across it. */
+const APART = ' ;\n';
+
 const interval = z.object({ start: z.string().describe('ISO 8601.'), end: z.string() });
 const counted = interval.extend({ stories: z.int() });
 
@@ -42,13 +45,13 @@ export type TrendEvent = z.infer<typeof trendEventSchema>;
 
 export const trendKind: EventKind<TrendEvent> = {
   schema: trendEventSchema,
-  subject(event, termsOf) {
-    const { terms, documents }: TrendEvent = JSON.parse(event.toString());
-    const shown = documents.flatMap(({ title, excerpt, keywords }) =>
-      termsOf([title ?? excerpt, ...keywords].join('\n')),
-    );
+  subject(event) {
+    const { terms, documents }: TrendEvent = JSON.parse(event);
+    const shown = documents.flatMap(({ excerpt, keywords }) => [excerpt ?? '', ...keywords]);
+    const named = terms.flatMap(({ term, analyzed }) => [term, ...analyzed]);
     return {
-      terms: [...terms.flatMap(({ analyzed }) => analyzed), ...shown],
+      title: documents.flatMap(({ title }) => title ?? []).join(APART),
+      text: [...named, ...shown].join(APART),
       groups: documents.map(({ group }) => group),
     };
   },

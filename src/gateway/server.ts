@@ -19,6 +19,7 @@ import { DeadLetterIndex } from './read-model/dead-letter-index.ts';
 import { DocumentTexts } from './read-model/document-texts.ts';
 import { Explorer } from './read-model/explorer.ts';
 import { RecentWindow } from './read-model/recent-window.ts';
+import { Search } from './read-model/search/search.ts';
 import { StorylineArchive } from './read-model/storyline-archive.ts';
 import { activityRoute } from './routes/activity.ts';
 import { compareRoutes } from './routes/compare.ts';
@@ -57,24 +58,20 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const { signal } = stop;
   const registry = stageMetrics(reports);
   const reader = new EventReader(log);
-  const window = new RecentWindow(
-    reader,
-    model.weighting,
-    settings,
-    options.reports && (() => windowSizeIn(reports())),
-  );
+  const window = new RecentWindow(reader, model, settings, options.reports && (() => windowSizeIn(reports())));
   const monitor = new Monitor(backend, settings.shards, reports);
   const archive = new TrendArchive(store);
   const storylines = new StorylineArchive(reader);
   const texts = new DocumentTexts(log, settings);
   const explorer = new Explorer(store, model, window, texts, { neighbors, minScore, sharedTerms });
+  const search = new Search(window, texts.source);
   const zone = TimeZone.named(settings.timeZone);
   const letters = new DeadLetterIndex(reader, store);
   const rejections = new Rejections(log);
   const routes = [
     ...ingestRoutes(log, new BodyReader(settings), rejections, settings.maxLag, registry),
-    await eventRoute({ reader, model, logger, registry, patienceMs, signal }),
-    ...documentRoutes(explorer, window, new BodyReader(OWN_FIELDS)),
+    await eventRoute({ reader, language: window.language, source: texts.source, logger, registry, patienceMs, signal }),
+    ...documentRoutes(explorer, search, new BodyReader(OWN_FIELDS)),
     ...trendRoutes(reader, archive, explorer, storylines),
     ...storylineRoutes(storylines, zone),
     activityRoute(storylines, zone),

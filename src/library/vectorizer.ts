@@ -6,8 +6,7 @@ import type { Vocabulary } from '../analysis/vocabulary.ts';
 import type { KeywordsEvent } from '../events/index.ts';
 import { type FillerWord, listFiller, listLines } from '../keywords/filler-list.ts';
 import type { ExplainedKeyword, Keyword } from '../keywords/keyword.ts';
-import { subjectOf } from '../query/event-filter.ts';
-import { compileQuery, termReader } from '../query/query.ts';
+import { QueryLanguage } from '../query/language.ts';
 import { MEASURES, type Measure, PairTable } from '../similarity/measures.ts';
 import type { SharedTerm } from '../similarity/neighbor.ts';
 import {
@@ -219,11 +218,15 @@ export class Vectorizer {
 
   /** A test of texts, or of keywords events from a stream with the same analyzer, against a `--match` query. */
   matcher(query: string): (subject: TextInput | KeywordsEvent) => boolean {
-    const termsOf = termReader(this.#model.newAnalyzer);
-    const test = compileQuery(query, termsOf);
+    const language = new QueryLanguage(this.#model.newAnalyzer);
+    const compiled = language.compile(query);
     return (subject) => {
-      const { vector, group } = subject as Partial<KeywordsEvent>;
-      return test(subjectOf(vector?.terms ?? termsOf(textOf(subject)), group));
+      const { id = '', vector, title, group, author } = subject as Partial<KeywordsEvent> & { author?: string };
+      if (vector) return compiled.guess(language.subjectOf({ id, terms: vector.terms, groups: [group] }));
+      const text = textOf(subject).slice(title ? title.length + 1 : 0);
+      return compiled.guess(
+        language.textSubject({ title, text, group: group?.toString(), author: author?.toString() }),
+      );
     };
   }
 

@@ -1,115 +1,89 @@
-import type { AnalyzerFactory } from '../analysis/analyzer.ts';
-import { BoundedAnalyzer } from '../analysis/bounded.ts';
-import { parseQuery, QueryError, type QueryNode } from './parser.ts';
+import type { Phrase } from './phrase.ts';
+import type { Reading } from './reading.ts';
+import type { Subject } from './subject.ts';
 
-const TWO_WORDS = /^(\p{sc=Latin}+)([- ])([\p{sc=Latin}\d]+)$/u;
-
-/** A text's distinct terms, in order of first appearance. */
-export type TermsOf = (text: string) => string[];
-
-/** What a query is tested against. */
-export interface Subject {
-  readonly terms: { has(term: string): boolean };
-  readonly groups: readonly string[];
+/** Words to find, in any of their spellings. */
+export interface Words {
+  readonly kind: 'words';
+  readonly spellings: readonly Phrase[];
+  readonly inTitle: boolean;
 }
 
-export interface Query {
-  (subject: Subject): boolean;
-  /** Every match holds at least one of these terms. Absent if no such terms are known, as for `NOT recall`. */
-  readonly triggers?: readonly string[];
+export type Condition =
+  | Words
+  | { readonly kind: 'group' | 'author'; readonly key: string }
+  | { readonly kind: 'and' | 'or'; readonly operands: readonly Condition[] }
+  | { readonly kind: 'not'; readonly operand: Condition };
+
+/** Undefined when the subject knows too little, and only the document's text can tell. */
+export type Verdict = boolean | undefined;
+
+export class Query {
+  readonly condition: Condition;
+  readonly reading: Reading;
+  /** What a match is found by: the words that are under no NOT. */
+  readonly wanted: readonly Words[];
+
+  constructor(condition: Condition, reading: Reading) {
+    this.condition = condition;
+    this.reading = reading;
+    this.wanted = wantedIn(condition, true);
+  }
+
+  test(subject: Subject): Verdict {
+    return evaluate(this.condition, subject, false);
+  }
+
+  /** For a document whose text is gone. A phrase, or words in the title, then need only their terms. */
+  guess(subject: Subject): boolean {
+    return evaluate(this.condition, subject, true) === true;
+  }
 }
 
-/** For texts that are not counted. */
-export function termReader(newAnalyzer: AnalyzerFactory): TermsOf {
-  const bounded = new BoundedAnalyzer(() => ({ analyzer: newAnalyzer() }));
-  return (text) =>
-    bounded.use(({ analyzer }) => Array.from(analyzer.analyze(text).terms, (id) => analyzer.vocabulary.terms[id]));
+function wantedIn(condition: Condition, isWanted: boolean): Words[] {
+  if (condition.kind === 'words') return isWanted ? [condition] : [];
+  if (condition.kind === 'not') return wantedIn(condition.operand, !isWanted);
+  return 'operands' in condition ? condition.operands.flatMap((operand) => wantedIn(operand, isWanted)) : [];
 }
 
-/** A word that the analyzer splits needs all of its parts. One that it drops could never match, and is an error. */
-export function compileQuery(query: string, termsOf: TermsOf): Query {
-  function compile(node: QueryNode): Query {
-    switch (node.kind) {
-      case 'group': {
-        const name = node.text.normalize();
-        return ({ groups }) => groups.some((group) => group === name || group.normalize() === name);
+function evaluate(condition: Condition, subject: Subject, mustDecide: boolean): Verdict {
+  switch (condition.kind) {
+    case 'words':
+      return testWords(condition, subject, mustDecide);
+    case 'group':
+      return subject.labels.includes(condition.key);
+    case 'author':
+      return subject.knowsAuthor || mustDecide ? subject.labels.includes(condition.key) : undefined;
+    case 'not': {
+      const verdict = evaluate(condition.operand, subject, mustDecide);
+      return verdict === undefined ? undefined : !verdict;
+    }
+    default: {
+      const decisive = condition.kind === 'or';
+      let result: Verdict = !decisive;
+      for (const operand of condition.operands) {
+        const verdict = evaluate(operand, subject, mustDecide);
+        if (verdict === decisive) return decisive;
+        if (verdict === undefined) result = undefined;
       }
-      case 'words': {
-        const terms = termsOf(node.text);
-        // Where stop words are dropped, "not" is still a term. Unquoted, it is far more likely a mistyped NOT.
-        if (/^not$/i.test(node.text) && !/["“]/.test(query[node.position]) && termsOf('and').length === 0) {
-          throw new QueryError('the operators are AND, OR and NOT, in capitals', query, node.position);
-        }
-        if (terms.length > 0) return orOtherSpellings(holdsAll(terms), node.text);
-        const hint = /^(and|or|not|&&?|\|\|?)$/i.test(node.text)
-          ? '; the operators are AND, OR and NOT, in capitals'
-          : '';
-        throw new QueryError(`the analyzer drops this word, so no document has it${hint}`, query, node.position);
-      }
-      case 'not': {
-        const operand = compile(node.operand);
-        return (subject) => !operand(subject);
-      }
-      case 'or':
-        return join(node.operands.map(compile), true);
-      case 'and':
-        return join(runsOf(node.operands).map(compileRun), false);
+      return result;
     }
   }
+}
 
-  /** Words side by side may be one name of a word list, as in `Samsung Electronics`. Then either reading matches. */
-  function compileRun(run: readonly QueryNode[]): Query {
-    const words = run.flatMap((node) => (node.kind === 'words' ? node.text : []));
-    const apart = words.length > 1 ? words.flatMap((word) => termsOf(word)) : [];
-    const together = apart.length > 0 ? termsOf(words.join(' ')) : [];
-    const isJoined = together.length > 0 && apart.some((term) => !together.includes(term));
-    const hasOperator = words.some((word) => /^(or|not)$/i.test(word));
-    if (isJoined && !hasOperator) return join([holdsAll(together), holdsAll(apart)], true);
-    // In `Vitamin A`, a word that the analyzer drops by itself is part of a name.
-    const isName = !hasOperator && together.length === words.length && together.length > apart.length;
-    const query = isName ? holdsAll(together) : join(run.map(compile), false);
-    return words.length === 2 ? orOtherSpellings(query, words.join(' ')) : query;
+/** With `mustDecide`, it guesses where it cannot know. */
+export function testWords({ spellings, inTitle }: Words, subject: Subject, mustDecide: boolean): Verdict {
+  const holds = (key: string): boolean => subject.holds(key);
+  let result: Verdict = false;
+  for (const phrase of spellings) {
+    const hasKey = phrase.key !== undefined && holds(phrase.key);
+    if (hasKey && !inTitle) return true;
+    if (subject.hasAllTerms && !hasKey && (phrase.isPlain || !phrase.needs.every((keys) => keys.some(holds)))) continue;
+    const { tokens } = subject;
+    if (tokens) {
+      if (phrase.count(tokens, inTitle ? Math.min(subject.titleSize, tokens.size) : tokens.size, 1) > 0) return true;
+    } else if (!mustDecide) result = undefined;
+    else if (hasKey || phrase.terms.every(holds)) return true;
   }
-
-  /** Two words may be written as one, and a hyphen may be a space: `wi fi`, `health-care`. */
-  function orOtherSpellings(query: Query, text: string): Query {
-    const [, first, separator, second] = TWO_WORDS.exec(text) ?? [];
-    if (first === undefined) return query;
-    const [closed, parts] = [termsOf(first + second), [termsOf(first), termsOf(second)]];
-    const spellings = closed.length === 1 ? [query, holds(closed[0])] : [query];
-    if (separator === '-' && parts.every((terms) => terms.length > 0)) spellings.push(holdsAll(parts.flat()));
-    return join(spellings, true);
-  }
-  return compile(parseQuery(query));
-}
-
-/** Adjacent words together, and every other operand alone. */
-function runsOf(operands: readonly QueryNode[]): QueryNode[][] {
-  const runs: QueryNode[][] = [];
-  for (const [i, node] of operands.entries()) {
-    if (node.kind === 'words' && operands[i - 1]?.kind === 'words') runs[runs.length - 1].push(node);
-    else runs.push([node]);
-  }
-  return runs;
-}
-
-function holdsAll(terms: readonly string[]): Query {
-  return join(terms.map(holds), false);
-}
-
-function holds(term: string): Query {
-  return Object.assign(({ terms }: Subject) => terms.has(term), { triggers: [term] });
-}
-
-/** The first operand to give `decisive` decides: true for OR, false for AND. */
-function join(operands: readonly Query[], decisive: boolean): Query {
-  if (operands.length === 1) return operands[0];
-  const test = (subject: Subject): boolean => {
-    for (let i = 0; i < operands.length; i++) if (operands[i](subject) === decisive) return decisive;
-    return !decisive;
-  };
-  // AND can use the triggers of any one operand. OR needs those of all.
-  const known = operands.flatMap(({ triggers }) => (triggers ? [triggers] : []));
-  const triggers = !decisive ? known[0] : known.length === operands.length ? known.flat() : undefined;
-  return Object.assign(test, { triggers });
+  return result;
 }

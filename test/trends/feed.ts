@@ -3,7 +3,7 @@
 import { createMemoryStore } from '../../src/backends/embedded/memory-store.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
 import type { TrendEvent } from '../../src/events/trend-event.ts';
-import { termReader } from '../../src/query/query.ts';
+import { termReader } from '../../src/query/token-reader.ts';
 import { runInline } from '../../src/runtime/inline.ts';
 import { createStage, stageSettings } from '../../src/stages/registry.ts';
 import { readChunk } from '../../src/stages/trends/feed.ts';

@@ -1,11 +1,14 @@
 import { createScratchStore } from '../../backends/embedded/scratch-store.ts';
 import { fileSettings } from '../../config/input-settings.ts';
+import { matchSetting } from '../../config/match-setting.ts';
 import { modelOptionsOf } from '../../config/model-settings.ts';
 import { choice } from '../../config/setting.ts';
 import type { DeadLetter } from '../../events/index.ts';
+import type { FieldOptions } from '../../input/records/record.ts';
 import { runInline } from '../../runtime/inline.ts';
+import type { EventTopic } from '../../stages/definition.ts';
 import { createStage, listed, STAGES, stageSettings, stagesFor } from '../../stages/registry.ts';
-import { loadModel } from '../../weighting/model.ts';
+import { loadModel, type Model } from '../../weighting/model.ts';
 import { defineCommand } from '../command.ts';
 import { readRecords } from '../input/read.ts';
 import { reportBadInput } from '../input/report.ts';
@@ -15,6 +18,12 @@ import { printNotice } from '../progress.ts';
 const { shards: _shards, shard: _shard, ...unshardedSettings } = stageSettings;
 const topics = STAGES.map(({ events }) => events);
 
+async function matchOf(query: string, { newAnalyzer }: Model, topic: EventTopic, fields: FieldOptions) {
+  const { compileMatch, RecentInput } = await import('../match.ts');
+  const input = new RecentInput(fields);
+  return { input, filter: compileMatch(query, newAnalyzer, await topic.loadKind())(input) };
+}
+
 export const command = defineCommand({
   settings: {
     emit: {
@@ -23,12 +32,14 @@ export const command = defineCommand({
       schema: choice(...(topics.map(({ name }) => name) as [string])),
       fallback: 'keywords',
     },
+    ...matchSetting,
     ...fileSettings,
     ...unshardedSettings,
   },
   examples: [
     'termstream run news.jsonl',
     'termstream run news.jsonl --emit similar --min-score 0.5',
+    `termstream run news.jsonl --match '"interest rates" NOT title:opinion'`,
     'zcat archive.jsonl.gz | termstream run - --emit trends --trend-window 1d',
   ],
   async run(paths, given) {
@@ -39,10 +50,13 @@ export const command = defineCommand({
     const parts = { model, store: createScratchStore(), ordered: needed.length > 1 };
     const stages = await Promise.all(needed.map(({ name }) => createStage(name, settings, parts)));
 
+    const emitted = topics.find(({ name }) => name === emit) as EventTopic;
+    const match = settings.match === undefined ? undefined : await matchOf(settings.match, model, emitted, settings);
+
     const output = new Output();
     const batches = readRecords(paths, settings, { progress: process.stdout.isTTY ? false : 'running' });
-    for await (const { topic, records } of runInline(stages, batches)) {
-      if (topic === emit) await output.write(joinLines(records));
+    for await (const { topic, records } of runInline(stages, match?.input.keep(batches) ?? batches)) {
+      if (topic === emit) await output.write(joinLines((await match?.filter(records)) ?? records));
       if (topic !== 'dead-letters') continue;
       for (const { value } of records) {
         const { origin = '', reason }: DeadLetter = JSON.parse(String(value));

@@ -1,5 +1,6 @@
 import { backendSettings } from '../../config/backend-settings.ts';
 import { clientSettings } from '../../config/gateway-settings.ts';
+import { matchSetting } from '../../config/match-setting.ts';
 import { analysisSettings, modelOptionsOf } from '../../config/model-settings.ts';
 import { choice, text, toggle, type Values } from '../../config/setting.ts';
 import { formatEvent } from '../../events/event-kind.ts';
@@ -17,11 +18,7 @@ import { PlaceFile } from '../place-file.ts';
 import { printNotice } from '../progress.ts';
 
 const settings = {
-  match: {
-    value: 'QUERY',
-    help: 'only events that match: words, OR, AND, NOT, parentheses and group:NAME',
-    schema: text,
-  },
+  ...matchSetting,
   fromBeginning: { help: 'start with the oldest event that is kept, and not with the next new one', schema: toggle },
   resume: {
     value: 'FILE',
@@ -104,10 +101,11 @@ async function* fromLog(
   saved: Cursor | undefined,
   signal: AbortSignal,
 ): AsyncIterable<EventsRead<Buffer>> {
-  const matches = await filterOf(topic, given);
+  const match = await matchOf(topic, given);
   // It only reads, so it neither needs the data folder to itself nor keeps `serve` out of it.
   const log = await openLog(given, { topics: [topic, DELETIONS], shared: true });
   const notify = notifier();
+  const filter = match?.(log, signal, notify);
   try {
     const oldest = await cursorAt(log, topic.name, 'start');
     const from = saved ?? (given.fromBeginning ? oldest : await cursorAt(log, topic.name, 'end'));
@@ -124,24 +122,28 @@ async function* fromLog(
       },
     });
     for await (const { partition, records, next } of batches) {
+      const events = ((await filter?.(records)) ?? records).flatMap(({ value }) => value ?? []);
       while (cursor.length < partition) cursor.push(0);
       cursor[partition] = next;
-      const events = records.flatMap(({ value }) => (value && matches(value) ? [value] : []));
       yield { events, cursor };
     }
+  } catch (error) {
+    if (!signal.aborted) throw error;
   } finally {
     await log.close();
   }
 }
 
-async function filterOf(topic: EventTopic, given: Settings): Promise<(event: Buffer) => boolean> {
-  if (given.match === undefined) return () => true;
-  const { EventFilter } = await import('../../query/event-filter.ts');
+async function matchOf(topic: EventTopic, given: Settings) {
+  if (given.match === undefined) return undefined;
+  const { compileMatch, documentsInLog } = await import('../match.ts');
   const { loadModel } = await import('../../weighting/model.ts');
-  const filter = new EventFilter((await loadModel(modelOptionsOf(given))).newAnalyzer);
-  const query = filter.compile(given.match);
-  const kind = await topic.loadKind();
-  return (event) => query(filter.subject(kind, event));
+  const filterFor = compileMatch(
+    given.match,
+    (await loadModel(modelOptionsOf(given))).newAnalyzer,
+    await topic.loadKind(),
+  );
+  return (...source: Parameters<typeof documentsInLog>) => filterFor(documentsInLog(...source));
 }
 
 /** Every try during an outage gives the same notice, which is printed once a minute. */

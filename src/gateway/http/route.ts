@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import { type Query, QueryError } from '../../query/event-filter.ts';
+import { QueryError } from '../../query/parser.ts';
+import type { Query } from '../../query/query.ts';
 import type { Right } from './access.ts';
 import { HttpError } from './http-error.ts';
 
@@ -43,11 +44,15 @@ export function check<S extends z.ZodType>(schema: S, value: unknown): z.output<
   throw new HttpError(400, 'INVALID_REQUEST', `${field ? `"${field}"` : 'The request'}: ${issue.message}`, { field });
 }
 
-/** The `match` parameter as a query, unless it is blank. */
-export function checkMatch(compile: (match: string) => Query, match: string | undefined): Query | undefined {
+/** A parameter as a query, unless it is blank. */
+export function checkMatch(
+  compile: (match: string) => Query,
+  match: string | undefined,
+  field = 'match',
+): Query | undefined {
   try {
     return match?.trim() ? compile(match) : undefined;
   } catch (error) {
-    throw error instanceof QueryError ? new HttpError(400, 'INVALID_QUERY', error.message, { field: 'match' }) : error;
+    throw error instanceof QueryError ? new HttpError(400, 'INVALID_QUERY', error.message, { field }) : error;
   }
 }

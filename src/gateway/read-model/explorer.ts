@@ -7,7 +7,7 @@ import type { Provenance } from '../../keywords/boilerplate/boilerplate.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';
 import type { Keyword } from '../../keywords/keyword.ts';
 import { startOf } from '../../output/text-start.ts';
-import { compileQuery, type Query, type TermsOf, termReader } from '../../query/query.ts';
+import { type TermsOf, termReader } from '../../query/token-reader.ts';
 import type { SearchOptions } from '../../similarity/neighbor.ts';
 import type { Neighborhood } from '../../stages/similarity/ordered-index.ts';
 import { BoilerplateFollower } from '../../stages/vectorize/stored-boilerplate.ts';
@@ -74,15 +74,14 @@ export class Explorer {
     });
   }
 
-  compile(match: string): Query {
-    return compileQuery(match, this.termsOf);
+  /** The latest documents that have all of some terms. */
+  async recent(limit: number, terms: readonly string[]): Promise<DocumentSummary[]> {
+    const [index, isDeleted] = await Promise.all([this.window.loaded(), this.window.deletedTest()]);
+    const found = index.recent(limit, (_, held) => terms.every((term) => held.has(term)));
+    return this.summaries(found.filter((document) => !isDeleted(document)));
   }
 
-  async recent(limit: number, query?: Query): Promise<DocumentSummary[]> {
-    const [index, isDeleted] = await Promise.all([this.window.loaded(), this.window.deletedTest()]);
-    const found = index
-      .recent(limit, query && (({ group }, terms) => query({ terms, groups: group === undefined ? [] : [group] })))
-      .filter((document) => !isDeleted(document));
+  async summaries(found: readonly RecentDocument[]): Promise<DocumentSummary[]> {
     const heads = await this.texts.heads(found);
     return heads.map((head, i) => ({ ...head, keywords: JSON.parse(found[i].keywords) }));
   }

@@ -1,10 +1,14 @@
 import { once } from 'node:events';
-import { setTimeout as sleep, setImmediate as yieldToRequests } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { startOf } from '../../output/text-start.ts';
+import { QueryLanguage } from '../../query/language.ts';
+import type { TokenReader } from '../../query/token-reader.ts';
+import { Turns } from '../../query/turns.ts';
 import type { EventReader } from '../../runtime/event-reader.ts';
 import { RecordGuard } from '../../runtime/record-guard.ts';
 import { retry } from '../../runtime/retry.ts';
+import { positionOf } from '../../runtime/sharding.ts';
 import { follow } from '../../runtime/subscription.ts';
 import type { WindowOptions } from '../../similarity/similarity-index.ts';
 import { isDocument, OrderedIndex, type WindowDocument } from '../../stages/similarity/ordered-index.ts';
@@ -13,7 +17,9 @@ import type { Log, LogRecord } from '../../storage/log.ts';
 import { readRange } from '../../storage/log-range.ts';
 import type { OrderedChunk, OrderedEntry } from '../../storage/ordered-entry.ts';
 import { decodeChunk } from '../../storage/ordered-log.ts';
+import type { Model } from '../../weighting/model.ts';
 import type { Weighting } from '../../weighting/weighting.ts';
+import { type Searched, SearchIndex } from './search/search-index.ts';
 
 const LOADING = 'The gateway is loading the recent documents.';
 const RETRY_MS = 2000;
@@ -24,13 +30,13 @@ const HEADLINE_LENGTH = 300;
 /** In `findStart`, an edit or a delete counts as this share of a document. At 0, a log of edits would be read whole. */
 const OTHER_ENTRY_SHARE = 0.1;
 
-export interface RecentDocument extends WindowDocument {
+export interface RecentDocument extends WindowDocument, Searched<RecentDocument> {
   readonly title: string | undefined;
   readonly group: string | undefined;
   /** As JSON. */
   readonly fields: string | undefined;
   readonly time: number;
-  /** Rises in the order of arrival. */
+  /** The position of its entry in the ordered log, which is the same in every gateway. */
   readonly sequence: number;
   /** That of its entry in the ordered log. */
   readonly version: number;
@@ -46,7 +52,20 @@ export interface RecentDocument extends WindowDocument {
   original?: Pick<RecentDocument, 'id' | 'sequence'>;
 }
 
-export type RecentIndex = OrderedIndex<RecentDocument>;
+/** The window's documents, for neighbours and for queries. */
+export class RecentIndex extends OrderedIndex<RecentDocument> {
+  readonly words: SearchIndex<RecentDocument>;
+
+  constructor(weighting: Weighting, options: WindowOptions, reader: TokenReader) {
+    super(weighting, options);
+    this.words = new SearchIndex(reader);
+  }
+
+  protected override onLeave(document: RecentDocument): void {
+    super.onLeave(document);
+    this.words.remove(document);
+  }
+}
 
 /** How many documents the similarity stage of this process holds. Undefined if another process does its work. */
 export type StageWindowSize = () => number | undefined;
@@ -58,6 +77,7 @@ export type StageWindowSize = () => number | undefined;
 export class RecentWindow {
   /** Why it cannot answer yet. */
   problem: string | undefined;
+  readonly language: QueryLanguage;
   private readonly reader: EventReader;
   private readonly log: Log;
   private readonly weighting: Weighting;
@@ -69,14 +89,14 @@ export class RecentWindow {
   private readonly unasked = new AbortController();
   private index: RecentIndex | undefined;
   private lastRead = 0;
-  private sequence = 0;
   /** The offset up to which the index has the ordered log. */
   private next = 0;
 
-  constructor(reader: EventReader, weighting: Weighting, options: WindowOptions, stageSize?: StageWindowSize) {
+  constructor(reader: EventReader, model: Model, options: WindowOptions, stageSize?: StageWindowSize) {
     this.reader = reader;
     this.log = reader.log;
-    this.weighting = weighting;
+    this.weighting = model.weighting;
+    this.language = new QueryLanguage(model.newAnalyzer);
     this.options = options;
     this.stageSize = stageSize;
   }
@@ -103,14 +123,20 @@ export class RecentWindow {
   }
 
   /** Waits a while for the index to reach the log's present end: an event can be out before its document is indexed. */
-  async current(): Promise<RecentIndex> {
+  async current(waitMs: number = LOADING_WAIT_MS): Promise<RecentIndex> {
     this.unasked.abort();
-    let end = Number.POSITIVE_INFINITY;
-    this.log.bounds('ordered').then(
-      ([bounds]) => (end = bounds.end),
-      () => (end = 0),
-    );
-    for (const deadline = Date.now() + LOADING_WAIT_MS; this.next < end && Date.now() < deadline; ) await sleep(5);
+    const deadline = Date.now() + waitMs;
+    const end = await new Promise<number>((resolve) => {
+      const timer = setTimeout(resolve, waitMs, 0);
+      this.log
+        .bounds('ordered')
+        .then(
+          ([bounds]) => resolve(bounds.end),
+          () => resolve(0),
+        )
+        .finally(() => clearTimeout(timer));
+    });
+    while (this.next < end && Date.now() < deadline) await sleep(2);
     return this.loaded();
   }
 
@@ -138,7 +164,7 @@ export class RecentWindow {
   }
 
   private async rebuildAndFollow(signal: AbortSignal): Promise<void> {
-    const index: RecentIndex = new OrderedIndex(this.weighting, this.options);
+    const index = new RecentIndex(this.weighting, this.options, this.language.reader);
     this.guard.begin(Number.POSITIVE_INFINITY);
     const [{ start, end }] = await this.log.bounds('ordered');
     const publish = (): void => {
@@ -148,17 +174,17 @@ export class RecentWindow {
     if (start === end) publish();
     this.next = await this.findStart(start, end, signal);
     const from = [this.next];
+    const turns = new Turns();
     const onGap = (): never => {
       throw new Error('the ordered log no longer holds the offset to read next');
     };
     for await (const { records, next, end: head } of follow(this.log, 'ordered', { from, signal, onGap })) {
-      for (const record of records) this.applyRecord(index, record);
+      for (const record of records) await this.applyRecord(index, record, turns);
       this.next = next;
       this.lastRead = Date.now();
       // Otherwise the next search would pay for all the indexing.
       if (next >= head) index.prepare();
       if (next >= end) publish();
-      await yieldToRequests();
     }
   }
 
@@ -185,14 +211,23 @@ export class RecentWindow {
     return start;
   }
 
-  private applyRecord(index: RecentIndex, record: LogRecord): void {
+  private async applyRecord(index: RecentIndex, record: LogRecord, turns: Turns): Promise<void> {
     const chunk = this.guard.decode(record, decodeChunk);
-    chunk?.entries.forEach((entry, i) => {
-      this.guard.apply({ record, index: i, id: entry.id }, () => this.apply(index, chunk, entry));
-    });
+    for (let i = 0; chunk && i < chunk.entries.length; i++) {
+      if (turns.isOver) await turns.next();
+      const entry = chunk.entries[i];
+      this.guard.apply({ record, index: i, id: entry.id }, () =>
+        this.apply(index, chunk, entry, positionOf(record.offset, i)),
+      );
+    }
   }
 
-  private apply(index: RecentIndex, { partition, dictionary }: OrderedChunk, entry: OrderedEntry): void {
+  private apply(
+    index: RecentIndex,
+    { partition, dictionary }: OrderedChunk,
+    entry: OrderedEntry,
+    sequence: number,
+  ): void {
     const { id, revisable, title, group, timestamp, arrival, offset } = entry;
     const document: RecentDocument | undefined = isDocument(entry)
       ? {
@@ -202,7 +237,7 @@ export class RecentWindow {
           group,
           fields: entry.fields,
           time: timestamp ?? arrival,
-          sequence: this.sequence++,
+          sequence,
           version: entry.version,
           keywords: entry.keywords.toString(),
           partition,
@@ -211,9 +246,11 @@ export class RecentWindow {
           excerpt: undefined,
           original: undefined,
           copySlot: 0,
+          segment: undefined,
         }
       : undefined;
     const { original } = index.apply(dictionary, entry, document);
+    if (document) index.words.add(document, dictionary, entry);
     if (document && original) document.original = { id: original.id, sequence: original.sequence };
   }
 }

@@ -5,14 +5,15 @@ import { HttpError } from '../http/http-error.ts';
 import { type BodyReader, refusalOf } from '../http/request-body.ts';
 import { checkMatch, defineRoute, type Route } from '../http/route.ts';
 import type { Explorer } from '../read-model/explorer.ts';
-import type { RecentWindow } from '../read-model/recent-window.ts';
+import type { Search } from '../read-model/search/search.ts';
 import { analysisSchema, documentListSchema, documentSchema, limitSchema, newDocumentSchema } from './schemas.ts';
 
 /** Enough for a long novel. Every other request waits while a text is analysed. */
 const MAX_ANALYZED_BYTES = 2 * 1024 * 1024;
 
 /** `bodies` reads termstream's own field names, whatever the field settings say. */
-export function documentRoutes(explorer: Explorer, window: RecentWindow, bodies: BodyReader): Route[] {
+export function documentRoutes(explorer: Explorer, search: Search, bodies: BodyReader): Route[] {
+  const { window } = search;
   return [
     defineRoute({
       method: 'GET',
@@ -22,8 +23,9 @@ export function documentRoutes(explorer: Explorer, window: RecentWindow, bodies:
       query: z.strictObject({ match: z.string().optional().describe('A match query.'), limit: limitSchema(50, 500) }),
       response: documentListSchema,
       async handle({ match, limit }) {
-        const query = checkMatch((text) => explorer.compile(text), match);
-        return { documents: await explorer.recent(limit, query), windowSize: window.size };
+        const query = checkMatch((text) => window.language.compile(text), match);
+        const { hits } = await search.page({ query, sort: 'arrival', limit });
+        return { documents: await explorer.summaries(hits.map(({ document }) => document)), windowSize: window.size };
       },
     }),
     defineRoute({

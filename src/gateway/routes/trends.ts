@@ -94,7 +94,10 @@ export function trendRoutes(
         if (!rarest) return { ...figures, history: [], documents: [] };
         const [history, documents] = await Promise.all([
           archive.history(rarest.term),
-          explorer.recent(limit, ({ terms }) => figures.terms.every((part) => terms.has(part.term))),
+          explorer.recent(
+            limit,
+            figures.terms.map((part) => part.term),
+          ),
         ]);
         return { ...figures, history: history.map(withIsoTimes), documents };
       },

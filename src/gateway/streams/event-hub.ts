@@ -1,10 +1,11 @@
 import type { Logger } from 'pino';
 import type { EventKind } from '../../events/event-kind.ts';
-import { type EventFilter, subjectOf } from '../../query/event-filter.ts';
-import { routeEvents } from '../../query/event-routing.ts';
+import { type EventMatcher, indexOf } from '../../query/event-matcher.ts';
+import type { Query } from '../../query/query.ts';
+import type { QueryIndex } from '../../query/query-index.ts';
 import type { EventReader } from '../../runtime/event-reader.ts';
-import type { Cursor, PartitionBatch } from '../../runtime/subscription.ts';
-import type { Topic } from '../../storage/log.ts';
+import type { Cursor } from '../../runtime/subscription.ts';
+import type { LogRecord, Topic } from '../../storage/log.ts';
 import type { EventSubscriber } from './event-subscriber.ts';
 
 /** Small: each subscriber that is behind holds one batch, and requests wait while a batch is delivered. */
@@ -14,6 +15,7 @@ const BATCH_BYTES = 512 * 1024;
 interface Broadcast {
   readonly cursor: number[];
   readonly members: Map<EventSubscriber, () => void>;
+  readonly queries: QueryIndex<Query>;
   readonly stop: AbortController;
 }
 
@@ -25,15 +27,15 @@ export class EventHub {
   private readonly reader: EventReader;
   private readonly topic: Topic;
   private readonly kind: EventKind;
-  private readonly filter: EventFilter;
+  private readonly matcher: EventMatcher;
   private readonly logger: Logger;
   private broadcast: Broadcast | undefined;
 
-  constructor(reader: EventReader, topic: Topic, kind: EventKind, filter: EventFilter, logger: Logger) {
+  constructor(reader: EventReader, topic: Topic, kind: EventKind, matcher: EventMatcher, logger: Logger) {
     this.reader = reader;
     this.topic = topic;
     this.kind = kind;
-    this.filter = filter;
+    this.matcher = matcher;
     this.logger = logger;
   }
 
@@ -41,6 +43,7 @@ export class EventHub {
   async serve(subscriber: EventSubscriber, end: Cursor): Promise<void> {
     let head = end;
     const isUpToDate = (): boolean => subscriber.hasReached(this.broadcast?.cursor ?? head);
+    const filter = subscriber.query && this.matcher.filter(subscriber.query);
     try {
       while (!subscriber.closed.aborted) {
         if (isUpToDate()) {
@@ -54,7 +57,7 @@ export class EventHub {
           ...options,
           onGap: () => subscriber.close(),
         })) {
-          this.deliver(batch, [subscriber]);
+          subscriber.deliver(filter ? { ...batch, records: await filter(batch.records) } : batch);
           head = head.map((offset, partition) => (partition === batch.partition ? batch.end : offset));
           await subscriber.drained();
           if (isUpToDate()) break;
@@ -69,11 +72,13 @@ export class EventHub {
   /** Resolves, with the broadcast's cursor, when the subscriber has closed or fallen behind. */
   private async join(subscriber: EventSubscriber): Promise<Cursor> {
     this.broadcast ??= this.startBroadcast(subscriber.cursor);
-    const { cursor, members, stop } = this.broadcast;
+    const { cursor, members, queries, stop } = this.broadcast;
+    const { query } = subscriber;
     await new Promise<void>((resolve) => {
       const leave = (): void => {
         subscriber.closed.removeEventListener('abort', leave);
         members.delete(subscriber);
+        if (query) queries.delete(query);
         if (members.size === 0) {
           stop.abort();
           this.broadcast = undefined;
@@ -82,12 +87,18 @@ export class EventHub {
       };
       subscriber.closed.addEventListener('abort', leave);
       members.set(subscriber, leave);
+      if (query) queries.set(query, query);
     });
     return [...cursor];
   }
 
   private startBroadcast(from: Cursor): Broadcast {
-    const broadcast: Broadcast = { cursor: [...from], members: new Map(), stop: new AbortController() };
+    const broadcast: Broadcast = {
+      cursor: [...from],
+      members: new Map(),
+      queries: indexOf([]),
+      stop: new AbortController(),
+    };
     const { cursor, members, stop } = broadcast;
     const closeAll = (): void => {
       for (const member of members.keys()) member.close();
@@ -99,9 +110,13 @@ export class EventHub {
         maxBytes: BATCH_BYTES,
         onGap: closeAll,
       })) {
-        cursor[batch.partition] = batch.next;
+        const matches = await this.route(batch.records, broadcast);
         for (const [member, leave] of members) if (member.isBackedUp) leave();
-        this.deliver(batch, [...members.keys()]);
+        // Only now, since a subscriber that joins must have had all that is before the cursor.
+        cursor[batch.partition] = batch.next;
+        for (const member of members.keys()) {
+          member.deliver(member.query ? { ...batch, records: matches.get(member.query) ?? [] } : batch);
+        }
       }
     };
     run().catch((error) => {
@@ -111,17 +126,19 @@ export class EventHub {
     return broadcast;
   }
 
-  private deliver(batch: PartitionBatch, subscribers: readonly EventSubscriber[]): void {
-    const { records } = batch;
-    const queries = subscribers.flatMap(({ query }) => query ?? []);
-    const subjects = (queries.length > 0 ? records : []).map(({ value }) =>
-      value ? this.filter.subject(this.kind, value) : subjectOf([]),
-    );
-    const matches = routeEvents(queries, subjects);
-    for (const subscriber of subscribers) {
-      const indexes = subscriber.query && matches.get(subscriber.query);
-      subscriber.deliver(indexes ? { ...batch, records: indexes.map((i) => records[i]) } : batch);
+  /** The matches of every member, those that join meanwhile too. */
+  private async route(
+    records: readonly LogRecord[],
+    { members, queries }: Broadcast,
+  ): Promise<Map<Query, LogRecord[]>> {
+    const matches = new Map<Query, LogRecord[]>();
+    const unrouted = (): Query[] =>
+      [...members.keys()].flatMap(({ query }) => (query && !matches.has(query) ? query : []));
+    for (let waiting = unrouted(), isFirst = true; waiting.length > 0; waiting = unrouted(), isFirst = false) {
+      const found = await this.matcher.route(records, isFirst ? queries : indexOf(waiting));
+      for (const query of waiting) matches.set(query, found.get(query) ?? []);
     }
+    return matches;
   }
 
   private report(error: unknown): void {

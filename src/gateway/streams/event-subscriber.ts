@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { Query } from '../../query/event-filter.ts';
+import type { Query } from '../../query/query.ts';
 import type { Cursor, PartitionBatch } from '../../runtime/subscription.ts';
 
 const HEARTBEAT_MS = 15_000;

@@ -1,5 +1,5 @@
 import { originOf } from '../../events/redaction.ts';
-import { termReader } from '../../query/query.ts';
+import { termReader } from '../../query/token-reader.ts';
 import { PeriodicWrite } from '../../runtime/periodic-write.ts';
 import { UNGUARDED } from '../../runtime/record-guard.ts';
 import { Snapshots } from '../../runtime/snapshot.ts';

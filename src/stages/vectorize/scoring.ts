@@ -72,7 +72,8 @@ export function scoreRecords(
     }
     if (event) {
       const isPruned = workspace.extractor.vector.size < each.analysis.terms.length;
-      const origin = sourcePrefix(partition, record.offset, isPruned) + version;
+      const isShown = decoded.kind === 'document' && each.caveat !== 'superseded';
+      const origin = (isShown ? sourcePrefix(partition, record.offset, isPruned) : '') + version;
       keywordEvents.push({ key: decoded.id, value: event, origin, source: record });
     }
     if (event && change === 'delete') deletes.push({ id: decoded.id, version });

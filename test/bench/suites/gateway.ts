@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Agent, get, type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { termReader } from '../../../src/query/query.ts';
+import { termReader } from '../../../src/query/token-reader.ts';
 import { loadModel } from '../../../src/weighting/model.ts';
 import { launchBrowser } from '../../gateway/browser.ts';
 import type { Child } from '../../support/child.ts';

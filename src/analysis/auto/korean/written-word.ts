@@ -27,7 +27,7 @@ const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭�
 let reader: HangulReader | undefined;
 
 /** The first call loads the lexicon. */
-function hangul(): HangulReader {
+export function hangul(): HangulReader {
   reader ??= new HangulReader();
   return reader;
 }

@@ -1,0 +1,36 @@
+import { Class, classAt } from './characters.ts';
+
+/** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
+const REACH = 60;
+const LONGEST_GAP = 100 * REACH;
+export const NOT_FOUND = -1;
+
+/** Keeps the length, which `toLowerCase` alone would not. */
+function fold(text: string): string {
+  return text.replaceAll('İ', 'i').toLowerCase().replace(/[‘’ʼ]/g, "'");
+}
+
+/** Where each of a text's tokens starts in it, or `NOT_FOUND`. The analyzer keeps no positions, which would slow it down. */
+export function tokenStarts(text: string, tokens: readonly string[]): Int32Array {
+  const starts = new Int32Array(tokens.length).fill(NOT_FOUND);
+  for (let i = 0, at = 0, reach = REACH; i < tokens.length; i++) {
+    const written = tokens[i];
+    if (written === '') continue;
+    let start = at;
+    while (start < Math.min(text.length, at + LONGEST_GAP) && !startsToken(text, start, written)) start++;
+    const found = text.startsWith(written, start)
+      ? 0
+      : fold(text.slice(start, start + reach + written.length)).indexOf(fold(written));
+    reach = found < 0 ? Math.min(reach + REACH, 10 * REACH) : REACH;
+    if (found < 0) continue;
+    starts[i] = start + found;
+    at = starts[i] + written.length;
+  }
+  return starts;
+}
+
+function startsToken(text: string, index: number, written: string): boolean {
+  if (text.charCodeAt(index) === written.charCodeAt(0)) return true;
+  const found = classAt(text, index);
+  return found === Class.letter || found === Class.unspaced;
+}

@@ -1,0 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
+
+const TURN_MS = 4;
+
+/** Long work takes turns with the rest of its thread, so that no query holds up a request that brings documents. */
+export class Turns {
+  private end = performance.now() + TURN_MS;
+
+  get isOver(): boolean {
+    return performance.now() > this.end;
+  }
+
+  async next(): Promise<void> {
+    await setImmediate();
+    this.end = performance.now() + TURN_MS;
+  }
+}
