@@ -18,6 +18,7 @@ import type { CorpusTotals } from '../../weighting/weighting.ts';
 import type { DocumentDetail, DocumentSummary, TermDetail, TextAnalysis } from '../routes/schemas.ts';
 import type { DocumentTexts } from './document-texts.ts';
 import { bagOf, explainVector } from './explained-vector.ts';
+import { markKeywords } from './keyword-marks.ts';
 import { NotFoundError } from './not-found.ts';
 import type { RecentDocument, RecentWindow } from './recent-window.ts';
 
@@ -131,7 +132,9 @@ export class Explorer {
       timestamp: new Date(document.time).toISOString(),
       text: content ? startOf(content.text, SHOWN_TEXT_LENGTH) : null,
       truncated: content !== undefined && content.text.length > SHOWN_TEXT_LENGTH,
+      fields: content?.fields === undefined ? undefined : JSON.parse(content.fields),
       keywords,
+      marked: content ? this.marked(fullText(content), keywords) : null,
       ...explained,
       ...(await this.describe(found)),
     };
@@ -143,7 +146,8 @@ export class Explorer {
     const { terms, counts, df } = counted;
     const neighbors = index.search(terms, bagOf(counts), this.search, df);
     const found = { neighbors, original: index.copies.find(signatureOf(text)) };
-    return { keywords, ...explainVector(this.model.weighting, counted, totals), ...(await this.describe(found)) };
+    const explained = explainVector(this.model.weighting, counted, totals);
+    return { keywords, marked: this.marked(text, keywords), ...explained, ...(await this.describe(found)) };
   }
 
   /** `term` is one of the analyzer's terms, or else a word or phrase as people write it. */
@@ -179,6 +183,11 @@ export class Explorer {
     for (let i = 0; i < df.length; i++) dfById[analysis.terms[i]] = df[i];
     const keywords = extractor.explain(stripped, dfById, totals, top);
     return { keywords, terms, counts: analysis.counts, df, totals };
+  }
+
+  private marked(whole: string, keywords: Keywords): TextAnalysis['marked'] {
+    const tokens = this.window.language.marks(startOf(whole, SHOWN_TEXT_LENGTH));
+    return { text: tokens.text, marks: markKeywords(tokens, keywords), truncated: whole.length > SHOWN_TEXT_LENGTH };
   }
 
   /** Gives the terms of a document's keywords. Alone, a word can be read otherwise than in its sentence. */

@@ -69,6 +69,15 @@ export const analysisSchema = z.object({
         .describe("The analyzer's terms in the keyword, with the current statistics."),
     }),
   ),
+  marked: z
+    .object({
+      text: z.string().describe('The title and the text as the analyzer reads them, without markup.'),
+      marks: z
+        .array(z.tuple([z.int(), z.int(), z.int()]))
+        .describe("A start and an end in UTF-16 units, and a keyword's index."),
+      truncated: z.boolean(),
+    })
+    .nullable(),
   vector,
   weighting: z
     .object({
