@@ -1,5 +1,6 @@
 // A chunk is a format byte, the length of a JSON header, the header (every string), all signatures, and then each
 // entry's numbers. Version 1 has no signatures, orders, boilerplate or analyzer, and only the first three strings of an entry.
+// It also writes every df.
 import { type Vocabulary, withRoom } from '../analysis/vocabulary.ts';
 import { checkFormat } from './errors.ts';
 import type { NewRecord } from './log.ts';
@@ -47,6 +48,8 @@ export class ChunkWriter {
   /** By term id: its index in the dictionary plus one, or 0. */
   private indexes = new Int32Array(0);
   private dictionary: number[] = [];
+  /** By index in the dictionary: the df that was last written. */
+  private lastDf: number[] = [];
   private strings: Header[2] = [];
   private body = new Uint8Array(1 << 16);
   private view = new DataView(this.body.buffer);
@@ -114,16 +117,23 @@ export class ChunkWriter {
     return this.records.splice(0);
   }
 
+  /** Each term is `2 * index + 1` and its df, or only `2 * index` if its df is one more than the last in the chunk. */
   private putFrequencies(from: number, terms: Int32Array, df: Float64Array): number {
-    const { body, indexes, dictionary } = this;
+    const { body, indexes, dictionary, lastDf } = this;
     let at = from;
     for (let i = 0; i < terms.length; i++) {
       const term = terms[i];
       if (indexes[term] === 0) {
         indexes[term] = dictionary.push(term);
+        lastDf.push(0);
         this.textLength += this.vocabulary.terms[term].length;
       }
-      at = putVarint(body, putVarint(body, at, indexes[term] - 1), Math.max(df[term], 0));
+      const index = indexes[term] - 1;
+      const own = Math.max(df[term], 0);
+      const isExpected = own === lastDf[index] + 1;
+      at = putVarint(body, at, 2 * index + Number(!isExpected));
+      if (!isExpected) at = putVarint(body, at, own);
+      lastDf[index] = own;
     }
     return at;
   }
@@ -152,6 +162,7 @@ export class ChunkWriter {
     this.records.push({ key: null, value });
     for (const id of this.dictionary) this.indexes[id] = 0;
     this.dictionary = [];
+    this.lastDf = [];
     this.strings = [];
     this.used = this.textLength = this.cells = this.signatureWords = 0;
   }
@@ -215,6 +226,7 @@ export function decodeChunk(value: Buffer): OrderedChunk {
   const allTerms = new Int32Array(cells);
   const allCounts = new Int32Array(cells);
   const allDf = new Float64Array(cells);
+  const lastDf = new Float64Array(dictionary.length);
   let cell = 0;
   let word = 0;
 
@@ -222,8 +234,11 @@ export function decodeChunk(value: Buffer): OrderedChunk {
     if (length === 0) return NO_TERMS;
     const first = cell;
     for (; cell < first + length; cell++) {
-      allTerms[cell] = reader.next();
-      allDf[cell] = reader.next();
+      const code = format === 1 ? 2 * reader.next() + 1 : reader.next();
+      const index = code >> 1;
+      lastDf[index] = code & 1 ? reader.next() : lastDf[index] + 1;
+      allTerms[cell] = index;
+      allDf[cell] = lastDf[index];
     }
     return { terms: allTerms.subarray(first, cell), df: allDf.subarray(first, cell) };
   }

@@ -57,9 +57,12 @@ function sumBucket(
     }
   }
   const parts = cursors.map((cursor) => {
-    const fresh = contributions.filter((_, m) => positions[m] >= cursor);
-    const documents = fresh.reduce((sum, { sign }) => sum + sign, 0);
-    const tokens = fresh.reduce((sum, { sign, length }) => sum + sign * length, 0);
+    let [documents, tokens] = [0, 0];
+    for (let m = 0; m < contributions.length; m++) {
+      if (positions[m] < cursor) continue;
+      documents += contributions[m].sign;
+      tokens += contributions[m].sign * contributions[m].length;
+    }
     return { bucket, documents, tokens, ids: [] as number[], terms: [] as string[], deltas: [] as number[] };
   });
   const { ids, sums } = workspace.sumSigns(lists);

@@ -41,12 +41,15 @@ const TRANSACTIONAL = 0x10;
 const CONTROL = 0x20;
 /** A smaller batch saves too little to be worth the wait for a codec. */
 const LEAST_COMPRESSED_BYTES = 2048;
+/** Up to this length, a loop over ASCII is faster than a call into Node. */
+const SHORT_LENGTH = 48;
+const NO_BYTES = Buffer.alloc(0);
 const NO_HEADERS = [] as const;
 
 /** An upper bound on the bytes that a record takes in a batch. */
 export function maxSizeOf({ key, value, headers = NO_HEADERS }: KafkaRecord): number {
   let size = 32 + 3 * (key?.length ?? 0) + (value?.length ?? 0);
-  for (const [name, text] of headers) size += 10 + 3 * (name.length + (text?.length ?? 0));
+  for (const header of headers) size += 10 + 3 * (header[0].length + (header[1]?.length ?? 0));
   return size;
 }
 
@@ -67,8 +70,9 @@ export async function encodeBatch(
 
   function putField(field: Field, length: number): void {
     putNumber(length);
-    if (typeof field === 'string') bytes.write(field, at);
-    else if (field) bytes.set(field, at);
+    if (typeof field !== 'string') bytes.set(field ?? NO_BYTES, at);
+    else if (length > field.length || length > SHORT_LENGTH) bytes.write(field, at);
+    else for (let i = 0; i < length; i++) bytes[at + i] = field.charCodeAt(i);
     at += Math.max(length, 0);
   }
 
@@ -77,7 +81,7 @@ export async function encodeBatch(
     const keyLength = lengthOf(key);
     const valueLength = lengthOf(value);
     let length = 2 + numberSize(i) + fieldSize(keyLength) + fieldSize(valueLength) + numberSize(headers.length);
-    for (const [name, text] of headers) length += fieldSize(lengthOf(name)) + fieldSize(lengthOf(text));
+    for (const header of headers) length += fieldSize(lengthOf(header[0])) + fieldSize(lengthOf(header[1]));
     putNumber(length);
     // No attributes, and a timestamp delta of 0.
     bytes[at++] = 0;
@@ -86,7 +90,10 @@ export async function encodeBatch(
     putField(key, keyLength);
     putField(value, valueLength);
     putNumber(headers.length);
-    for (const header of headers) for (const field of header) putField(field, lengthOf(field));
+    for (const header of headers) {
+      putField(header[0], lengthOf(header[0]));
+      putField(header[1], lengthOf(header[1]));
+    }
   }
 
   const codec = at >= LEAST_COMPRESSED_BYTES ? COMPRESSORS[compression] : undefined;
@@ -207,8 +214,9 @@ function readRecords(
     const value = reader.field();
     let headers: [string, Buffer | null][] | undefined;
     for (let count = reader.number(); count > 0; count--) {
-      headers ??= [];
-      headers.push([String(reader.field()), reader.field()]);
+      const header: [string, Buffer | null] = [reader.name(), reader.field()];
+      if (headers) headers.push(header);
+      else headers = [header];
     }
     const timestamp = isBrokersTime ? firstTime : firstTime + timeDelta;
     if (offset >= from) into.push({ key, value, headers, offset, timestamp });
@@ -218,6 +226,7 @@ function readRecords(
 class FieldReader {
   at = 0;
   private readonly bytes: Buffer;
+  private lastName = '';
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
@@ -235,10 +244,25 @@ class FieldReader {
     return isNegative ? -value - 1 : value;
   }
 
+  /** A header's name. Most records repeat the last one, which then needs no new string. */
+  name(): string {
+    const { bytes, lastName, at: start } = this;
+    const length = this.number();
+    let same = 0;
+    while (same < length && bytes[this.at + same] === lastName.charCodeAt(same)) same++;
+    if (same === length && length === lastName.length) {
+      this.at += length;
+    } else {
+      this.at = start;
+      this.lastName = String(this.field());
+    }
+    return this.lastName;
+  }
+
   field(): Buffer | null {
     const length = this.number();
     if (!(this.at + Math.max(length, 0) <= this.bytes.length)) throw new Error('a record is cut short');
-    if (length < 0) return null;
+    if (length <= 0) return length < 0 ? null : NO_BYTES;
     this.at += length;
     return this.bytes.subarray(this.at - length, this.at);
   }
