@@ -85,6 +85,10 @@ async function call(
   throw new StreamError('SETUP', status === 401 ? `${message} Set it with --token.` : message);
 }
 
+export async function getJson<T>(gateway: GatewayAddress, path: string): Promise<T> {
+  return JSON.parse(await text(await call(gateway, path, {}, undefined)));
+}
+
 /** Sends canonical records in order, and resolves once they are stored. It waits while the gateway pushes back. */
 export async function postDocuments(
   gateway: GatewayAddress,

@@ -21,6 +21,7 @@ import { Explorer } from './read-model/explorer.ts';
 import { RecentWindow } from './read-model/recent-window.ts';
 import { Search } from './read-model/search/search.ts';
 import { StorylineArchive } from './read-model/storyline-archive.ts';
+import { TrendLog } from './read-model/trend-log.ts';
 import { activityRoute } from './routes/activity.ts';
 import { compareRoutes } from './routes/compare.ts';
 import { deadLetterRoutes } from './routes/dead-letters.ts';
@@ -28,6 +29,8 @@ import { documentRoutes } from './routes/documents.ts';
 import { eventRoute } from './routes/events.ts';
 import { ingestRoutes } from './routes/ingest.ts';
 import { Rejections } from './routes/rejections.ts';
+import { digestRoutes } from './routes/search/digest.ts';
+import { searchRoutes } from './routes/search/search.ts';
 import { accessRoute, statusRoutes } from './routes/status.ts';
 import { storylineRoutes } from './routes/storylines.ts';
 import { trendRoutes } from './routes/trends.ts';
@@ -62,6 +65,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const monitor = new Monitor(backend, settings.shards, reports);
   const archive = new TrendArchive(store);
   const storylines = new StorylineArchive(reader);
+  const trends = new TrendLog(reader);
   const texts = new DocumentTexts(log, settings);
   const explorer = new Explorer(store, model, window, texts, { neighbors, minScore, sharedTerms });
   const search = new Search(window, texts.source);
@@ -72,7 +76,9 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
     ...ingestRoutes(log, new BodyReader(settings), rejections, settings.maxLag, registry),
     await eventRoute({ reader, language: window.language, source: texts.source, logger, registry, patienceMs, signal }),
     ...documentRoutes(explorer, search, new BodyReader(OWN_FIELDS)),
-    ...trendRoutes(reader, archive, explorer, storylines),
+    ...searchRoutes(search, zone),
+    ...digestRoutes({ window, storylines, trends, zone }),
+    ...trendRoutes(trends, archive, explorer, storylines, zone),
     ...storylineRoutes(storylines, zone),
     activityRoute(storylines, zone),
     ...compareRoutes(store, model.weighting, archive, explorer, zone),

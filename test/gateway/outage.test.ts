@@ -60,13 +60,14 @@ describe.skipIf(lacks('kafka', 'redis'))('a gateway in its own process', () => {
     await waitFor('the first events', () => stream.events.length === 2);
     kafka.nodes[0].proxy.refuse();
     expect(await statusOf('/api/documents', { id: 'c', text: 'fan loud' })).toBe(503);
+    const opened = await listen(gateway.url, 'topic=keywords&from=start');
     kafka.nodes[0].proxy.heal();
     await waitFor(
       'the log',
       async () => (await statusOf('/api/documents', { id: 'c', text: 'fan loud' })) === 202,
       patience,
     );
-    await waitFor('the event', () => stream.events.length >= 3);
+    await waitFor('the event', () => stream.events.length >= 3 && opened.events.length >= 3);
     expect(stream.events.map(({ id }) => id).sort()).toEqual(['a', 'b', 'c']);
     await waitFor('the window', async () => (await statusOf('/api/documents/c')) === 200, patience);
   });

@@ -22,6 +22,13 @@ it("gives the demo's trends with their storylines, the late count, and compariso
     expect(documents.filter(({ id }) => members.includes(`"${id}"`)).length).toBeGreaterThanOrEqual(2);
   }
 
+  const first = await get('trends?limit=1');
+  expect([first.total, (await get(`trends?after=${first.next}`)).trends[0].id]).toEqual([2, trends[1].id]);
+  const { start, end } = trends[1].window;
+  expect((await get(`trends?from=${start}&to=${end}`)).trends.at(-1).id).toBe(trends[1].id);
+  expect((await get(`trends?to=${start}`)).total).toBe(0);
+  expect((await get('digest')).trends.map(({ id }) => id).sort()).toEqual(trends.map(({ id }) => id).sort());
+
   const inGroup = (group: string, text: string) => ({ group, text });
   await send([{ text: 'An old notice', timestamp: Date.now() - 5 * 3_600_000 }, inGroup('back', 'first visit')]);
   await send(Array.from({ length: 1000 }, (_, i) => inGroup(`g${i}`, `x${i}a y${i}b`)));

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { keywordsEventSchema } from '../../events/index.ts';
 import { trendEventSchema } from '../../events/trend-event.ts';
 import { COMPARE_METHODS } from '../../trends/compare.ts';
+import { nextSchema } from './paging.ts';
 
 const { fields, keywords, vector } = keywordsEventSchema.shape;
 const time = z.string().describe('ISO 8601.');
@@ -129,9 +130,18 @@ const trendStorylineSchema = z
   .describe('The storyline of most of its documents, as it is now. Absent while the storylines stage has none.');
 
 export const trendListSchema = z.object({
+  total: z.int(),
   trends: z
-    .array(trendEventSchema.extend({ history: historySchema, storyline: trendStorylineSchema }))
-    .describe('The latest first.'),
+    .array(
+      trendEventSchema.extend({
+        historyTerm: z.string().describe('The rarest word of the leading term.'),
+        history: historySchema,
+        storyline: trendStorylineSchema,
+      }),
+    )
+    .describe('The latest trend window first.'),
+  next: nextSchema,
+  partial: z.string().optional().describe('What the list lacks, as a sentence.'),
   notice: z.string().optional().describe('Why there can be no trend yet.'),
   late: z.int().describe('Documents so far that came after their trend window had closed, and so made no event.'),
   future: z.int().describe('Documents so far that were dated more than a day ahead, and were counted as undated.'),

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { excerpt } from '../../input/records/limits.ts';
-import { periodBetween } from '../../time/period.ts';
-import { type TimeZone, UTC } from '../../time/time-zone.ts';
-import { HttpError } from '../http/http-error.ts';
+import type { TimeZone } from '../../time/time-zone.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { NotFoundError } from '../read-model/not-found.ts';
 import type { ArchivedDocument, ArchivedStoryline, StorylineArchive } from '../read-model/storyline-archive.ts';
 import { afterSchema, pageOf } from './paging.ts';
 import { limitSchema } from './schemas.ts';
+import { selectionShape, selector } from './selection.ts';
 import {
   type StorylineDetail,
   type StorylinePage,
@@ -20,24 +19,7 @@ const MAX_HISTORY_STEPS = 100;
 /** A minute, ten minutes, an hour, a day, a week and 30 days. */
 const STEPS_MS = [1, 10, 60, 1440, 10_080, 43_200].map((minutes) => minutes * 60_000);
 
-const timeSchema = z
-  .string()
-  .refine((time) => periodBetween(time, undefined, UTC), 'must be a day or a time in ISO 8601, such as 2026-05-01');
-
-const selection = {
-  from: timeSchema.optional().describe('A day or a time in ISO 8601. Without a zone it is in --time-zone.'),
-  to: timeSchema.optional().describe('The end of the period. A day is included.'),
-  group: z.string().optional(),
-  after: afterSchema,
-};
-
-function selector({ from, to, group }: { from?: string; to?: string; group?: string }, zone: TimeZone) {
-  const period = periodBetween(from, to, zone);
-  if (!period) throw new HttpError(400, 'INVALID_REQUEST', '"to": must be after "from"', { field: 'to' });
-  const [start, end] = period;
-  return (document: ArchivedDocument): boolean =>
-    document.time >= start && document.time < end && (group === undefined || document.group === group);
-}
+const selection = { ...selectionShape, after: afterSchema };
 
 const iso = (time: number): string => new Date(time).toISOString();
 

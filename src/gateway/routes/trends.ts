@@ -1,16 +1,20 @@
 import { z } from 'zod';
-import { type TrendEvent, trendKind } from '../../events/trend-event.ts';
-import type { EventReader } from '../../runtime/event-reader.ts';
+import type { TrendEvent } from '../../events/trend-event.ts';
 import type { ArchivedWindow, TrendArchive } from '../../stages/trends/archive.ts';
+import type { TimeZone } from '../../time/time-zone.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import type { Explorer } from '../read-model/explorer.ts';
 import type { StorylineArchive } from '../read-model/storyline-archive.ts';
-import { TAIL_LENGTH, TopicTail } from '../read-model/topic-tail.ts';
+import type { TrendLog } from '../read-model/trend-log.ts';
+import { afterSchema, pageOf } from './paging.ts';
 import { limitSchema, type TermHistory, type TrendList, termSchema, trendListSchema } from './schemas.ts';
+import { periodOf, selectionShape } from './selection.ts';
 
 const SPARKLINE_POINTS = 30;
 /** A sparkline goes on this many trend windows past its trend, to show whether that lasted. */
 const POINTS_AFTER = 6;
+/** Less any offset, it still has as many digits. So a later event sorts first, even as text. */
+const LAST_OFFSET = 9e15;
 
 export function withIsoTimes<W extends ArchivedWindow>(
   window: W,
@@ -19,17 +23,23 @@ export function withIsoTimes<W extends ArchivedWindow>(
 }
 
 export function trendRoutes(
-  reader: EventReader,
+  log: TrendLog,
   archive: TrendArchive,
   explorer: Explorer,
   storylines: StorylineArchive,
+  zone: TimeZone,
 ): Route[] {
-  const tail = new TopicTail(reader, 'trends', trendKind);
+  /** The history of a name is that of its rarest word: "York" says more of New York than "New" does. */
+  async function historyTermOf({ terms: [{ term, analyzed }] }: TrendEvent): Promise<string> {
+    if (analyzed.length === 1) return analyzed[0];
+    const { terms } = await explorer.term(term, { counted: analyzed });
+    return terms.toSorted((a, b) => a.df - b.df)[0].term;
+  }
 
-  async function sparkline({ kind, terms: [lead], window, span }: TrendEvent): Promise<TermHistory> {
+  async function sparkline({ kind, terms: [lead], window, span }: TrendEvent, term: string): Promise<TermHistory> {
     const [start, end] = [Date.parse(window.start), Date.parse(window.end)];
     const until = end + POINTS_AFTER * (end - start);
-    const points = (await archive.history(lead.analyzed[0], undefined, until, SPARKLINE_POINTS)).map(withIsoTimes);
+    const points = (await archive.history(term, undefined, until, SPARKLINE_POINTS)).map(withIsoTimes);
     if (kind !== 'burst') return points;
     // The archive is a few seconds behind the events, so the event may have a higher count for its own trend window.
     const archived = points.find((point) => Date.parse(point.start) <= start && start < Date.parse(point.end));
@@ -51,19 +61,35 @@ export function trendRoutes(
     defineRoute({
       method: 'GET',
       path: '/api/trends',
-      summary: "The latest trend events, each with its storyline and its leading term's history",
+      summary: "The trends of a period, each with its storyline and its leading term's history",
       right: 'read',
-      query: z.strictObject({ limit: limitSchema(30, TAIL_LENGTH) }),
+      query: z.strictObject({ ...selectionShape, limit: limitSchema(30, 200), after: afterSchema }),
       response: trendListSchema,
-      async handle({ limit }) {
-        const [{ events }, status] = await Promise.all([tail.latest(limit), archive.status()]);
-        const trends = events.map(async (event) => ({
-          ...event,
-          history: await sparkline(event),
-          storyline: await storylineOf(event),
-        }));
+      async handle({ limit, after, ...selection }) {
+        const [found, status] = await Promise.all([
+          log.during(periodOf(selection, zone), selection.group),
+          archive.status(),
+        ]);
+        const { items, next } = pageOf(
+          found,
+          ({ period, offset }) => [-period[0], String(LAST_OFFSET - offset)],
+          limit,
+          after,
+        );
+        const trends = items.map(async ({ event }) => {
+          const historyTerm = await historyTermOf(event);
+          return {
+            ...event,
+            historyTerm,
+            history: await sparkline(event, historyTerm),
+            storyline: await storylineOf(event),
+          };
+        });
         return {
+          total: found.length,
           trends: await Promise.all(trends),
+          next,
+          partial: log.isPartial ? 'Only the latest 10,000 or so trends are listed.' : undefined,
           notice: status ? status.notice : 'The trends stage has seen no documents yet.',
           late: status?.late ?? 0,
           future: status?.future ?? 0,

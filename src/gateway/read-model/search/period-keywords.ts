@@ -1,7 +1,7 @@
 import type { Keyword } from '../../../keywords/keyword.ts';
 import { Turns } from '../../../query/turns.ts';
 import type { RecentDocument, RecentWindow } from '../recent-window.ts';
-import { CATCH_UP_MS, type Selection, selector } from './search.ts';
+import { CATCH_UP_MS, type Coverage, coverageOf } from './search.ts';
 
 export interface PeriodKeyword {
   /** The same for all of its spellings. */
@@ -18,10 +18,8 @@ export interface PeriodKeyword {
 
 export interface PeriodKeywords {
   readonly documents: number;
-  readonly stories: number;
   readonly keywords: readonly PeriodKeyword[];
-  /** The earliest time in the window. */
-  readonly earliest: number;
+  readonly searched: Coverage;
 }
 
 function merge(into: PeriodKeyword, other: Omit<PeriodKeyword, 'key'>): void {
@@ -32,20 +30,19 @@ function merge(into: PeriodKeyword, other: Omit<PeriodKeyword, 'key'>): void {
 }
 
 /** The keywords of the window's stories in a period, in no order. A copy counts only if its original does not. */
-export async function keywordsOf(window: RecentWindow, selection: Selection): Promise<PeriodKeywords> {
+export async function keywordsOf(
+  window: RecentWindow,
+  isSelected: (document: RecentDocument) => boolean,
+): Promise<PeriodKeywords> {
   const [index, isDeleted] = await Promise.all([window.current(CATCH_UP_MS), window.deletedTest()]);
-  const isSelected = selector(selection);
   const turns = new Turns();
   const found = new Map<string, PeriodKeyword>();
   /** The sequence of each story's original. */
   const counted = new Set<number>();
   let documents = 0;
-  let earliest = Number.POSITIVE_INFINITY;
   for (const segment of index.words.segments) {
     for (const document of segment.documents) {
-      if (!document.segment) continue;
-      earliest = Math.min(earliest, document.time);
-      if (!isSelected(document) || isDeleted(document)) continue;
+      if (!document.segment || !isSelected(document) || isDeleted(document)) continue;
       if (++documents % 64 === 0 && turns.isOver) await turns.next();
       const story = (document.original ?? document).sequence;
       if (counted.has(story)) continue;
@@ -70,5 +67,5 @@ export async function keywordsOf(window: RecentWindow, selection: Selection): Pr
     merge(singular, plural);
     found.delete(key);
   }
-  return { documents, stories: counted.size, keywords: [...found.values()], earliest };
+  return { documents, keywords: [...found.values()], searched: coverageOf(index) };
 }

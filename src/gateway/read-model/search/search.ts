@@ -3,8 +3,7 @@ import type { Document } from '../../../input/document.ts';
 import { type Highlight, highlight } from '../../../query/highlight.ts';
 import type { Query } from '../../../query/query.ts';
 import type { DocumentSource } from '../../../query/source-documents.ts';
-import type { Period } from '../../../time/period.ts';
-import type { RecentDocument, RecentWindow } from '../recent-window.ts';
+import type { RecentDocument, RecentIndex, RecentWindow } from '../recent-window.ts';
 import { Ranking } from './ranking.ts';
 
 /** A search waits this long for documents that were counted just before it. Under load the window is always behind. */
@@ -16,20 +15,16 @@ const START_LENGTH = 4000;
 
 export const SORTS = ['relevance', 'newest', 'arrival'] as const;
 
-export interface Selection {
-  readonly period?: Period;
-  readonly group?: string;
-}
-
 /** Where a page ended: the newest document that the first page searched, and the page's last with its sort key. */
 export type SearchCursor = readonly [newest: number, key: number, sequence: number];
 
-export interface SearchRequest extends Selection {
+export interface SearchRequest {
   /** Without one, every document matches. */
   readonly query: Query | undefined;
   readonly sort: (typeof SORTS)[number];
   readonly limit: number;
   readonly after?: SearchCursor;
+  readonly isSelected?: (document: RecentDocument) => boolean;
 }
 
 /** The documents of the window, and the earliest and the latest time among them. */
@@ -37,6 +32,8 @@ export interface Coverage {
   readonly documents: number;
   readonly from: number;
   readonly to: number;
+  /** False if the corpus has documents that the window lacks. */
+  readonly isWhole: boolean;
 }
 
 export interface SearchPage {
@@ -46,13 +43,16 @@ export interface SearchPage {
   readonly searched: Coverage;
 }
 
-export function selector({ period, group }: Selection): (document: RecentDocument) => boolean {
-  const [from, to] = period ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-  const name = group?.normalize();
-  const verdicts = new Map<string | undefined, boolean>();
-  const isInGroup = (other: string | undefined): boolean =>
-    verdicts.get(other) ?? (verdicts.set(other, other?.normalize() === name).get(other) as boolean);
-  return (document) => document.time >= from && document.time < to && (name === undefined || isInGroup(document.group));
+export function coverageOf(index: RecentIndex): Coverage {
+  let [from, to] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const { documents } of index.words.segments) {
+    for (let slot = 0; slot < documents.length; slot++) {
+      const { segment, time } = documents[slot];
+      if (segment && time < from) from = time;
+      if (segment && time > to) to = time;
+    }
+  }
+  return { documents: index.size, from, to, isWhole: index.size >= index.totals.corpusSize };
 }
 
 /** The indexes with the highest keys, highest first. On a tie the one that was offered first stays ahead. */
@@ -88,7 +88,7 @@ export class Search {
     this.source = source;
   }
 
-  async page({ query, sort, limit, after, ...selection }: SearchRequest): Promise<SearchPage> {
+  async page({ query, sort, limit, after, isSelected }: SearchRequest): Promise<SearchPage> {
     const { window } = this;
     const [index, isDeleted] = await Promise.all([window.current(CATCH_UP_MS), window.deletedTest()]);
     // Later pages leave out what has come since the first, so that no document is skipped or shown twice.
@@ -109,16 +109,11 @@ export class Search {
       after?.[2] ?? 0,
     ];
 
-    const isSelected = selector(selection);
     const best = new Best(limit + 1);
-    const searched = { documents: ranking.size, from: Number.POSITIVE_INFINITY, to: Number.NEGATIVE_INFINITY };
     let total = 0;
     for (let i = documents.length - 1; i >= 0; i--) {
-      if (included[i] === 0) continue;
       const document = documents[i];
-      if (document.time < searched.from) searched.from = document.time;
-      if (document.time > searched.to) searched.to = document.time;
-      if (matches[i] === 0 || !isSelected(document)) continue;
+      if (matches[i] === 0 || isSelected?.(document) === false) continue;
       total++;
       const key = keyOf(i);
       if (key < lastKey || (key === lastKey && document.sequence < lastSequence)) best.offer(i, key);
@@ -132,7 +127,7 @@ export class Search {
       best.indexes.length > limit
         ? [Math.min(newest, documents[documents.length - 1].sequence), keyOf(end), documents[end].sequence]
         : undefined;
-    return { total: total - page.length + hits.length, hits, next, searched };
+    return { total: total - page.length + hits.length, hits, next, searched: coverageOf(index) };
   }
 
   /** For a document whose text is gone, the snippet is its title. */
