@@ -26,7 +26,7 @@ export async function runStage({ name, settings, logger, signal, shared, watch }
   const definition = stageNamed(name);
   const model = await loadModel(modelOptionsOf(settings));
   const backend = await openBackend(settings, logger, { topics: topicsOf(definition), shared });
-  const parts = { model, store: backend.store, log: backend.log, logger };
+  const parts = { model, store: backend.store, log: backend.log, logger, schemas: settings };
   const ended = new AbortController();
   try {
     // Before it joins its group, where it would take partitions from workers that can handle them.

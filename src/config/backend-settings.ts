@@ -1,11 +1,17 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { choice, duration, file, integer, type SettingGroup, text, toggle, type Values } from './setting.ts';
+import { schemaSettings } from './schema-settings.ts';
+import {
+  choice,
+  duration,
+  existingPath,
+  integer,
+  list,
+  pem,
+  type SettingGroup,
+  text,
+  toggle,
+  type Values,
+} from './setting.ts';
 import * as z from './zod.ts';
-
-const list = z
-  .union([z.array(text), text.transform((items) => items.split(','))], 'must be a list with commas between')
-  .transform((items) => items.map((item) => item.trim()));
 
 const addresses = list.refine(
   (items) => items.every((item) => /^(\[[\da-f:.]+\]|[^\s:/@]+):\d{1,5}$/i.test(item)),
@@ -28,11 +34,6 @@ function topicName(longest: number): z.ZodType<string> {
 }
 
 const mechanism = choice('plain', 'scram-sha-256', 'scram-sha-512', 'oauthbearer');
-
-export const pem: z.ZodType<string> = file((contents) => {
-  if (!contents.includes('-----BEGIN ')) throw new Error('it is not in PEM format');
-  return contents.toString();
-});
 
 /** Where the log is. Enough for a command that neither counts nor reads counts. */
 export const logSettings = {
@@ -97,7 +98,7 @@ export const logSettings = {
   saslTokenModule: {
     value: 'FILE',
     help: 'for oauthbearer: a JavaScript module whose default export gives a token',
-    schema: text.transform((path) => resolve(path)).refine(existsSync, 'must be a file that exists'),
+    schema: existingPath,
   },
   saslExtensions: {
     value: 'NAME=VALUE,...',
@@ -127,6 +128,7 @@ export const backendSettings = {
     schema: duration,
     fallback: '10s',
   },
+  ...schemaSettings,
 } as const satisfies SettingGroup;
 
 export type LogSettings = Values<typeof logSettings>;

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as z from './zod.ts';
 
 /** One flag, `TERMSTREAM_*` variable and key of the config file. Its schema takes text or a JSON value. */
@@ -25,6 +26,10 @@ export const text: z.ZodType<string> = z
   .union([z.string(), z.number()], 'must be text')
   .transform(String)
   .refine((value) => value !== '', 'must not be empty');
+
+export const list: z.ZodType<string[]> = z
+  .union([z.array(text), text.transform((items) => items.split(','))], 'must be a list with commas between')
+  .transform((items) => items.map((item) => item.trim()));
 
 export const toggle: z.ZodType<boolean> = z.union([z.boolean(), z.stringbool()], 'must be true or false');
 
@@ -63,6 +68,16 @@ export function file<T>(parse: (contents: Buffer) => T): z.ZodType<T> {
     }
   });
 }
+
+export const pem: z.ZodType<string> = file((contents) => {
+  if (!contents.includes('-----BEGIN ')) throw new Error('it is not in PEM format');
+  return contents.toString();
+});
+
+/** The absolute path of a file that is read later. */
+export const existingPath: z.ZodType<string> = text
+  .transform((path) => resolve(path))
+  .refine(existsSync, 'must be a file that exists');
 
 /** Drops a byte order mark. */
 export function utf8(contents: Buffer): string {

@@ -3,6 +3,7 @@ import type { fieldSettings } from '../config/input-settings.ts';
 import type { modelSettings } from '../config/model-settings.ts';
 import type { SettingGroup, Values } from '../config/setting.ts';
 import type { EventKind } from '../events/event-kind.ts';
+import type { SchemaOptions } from '../input/registry/open.ts';
 import type { Processor } from '../runtime/stage.ts';
 import type { Deletions } from '../storage/deletions.ts';
 import type { Log, TopicDefinition } from '../storage/log.ts';
@@ -27,6 +28,8 @@ export interface StageParts {
   /** Set by `rebuild`, whose vectorize stage only recounts. */
   readonly recountOnly?: boolean;
   readonly logger?: Logger;
+  /** Where the schemas of the input topic's records are. */
+  readonly schemas?: SchemaOptions;
 }
 
 /** What `termstream purge` takes out of a data folder. */

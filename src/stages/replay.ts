@@ -1,8 +1,10 @@
-import { NO_OFFSET, placeOf } from '../events/dead-letter-encoder.ts';
+import { deadLetterOf, NO_OFFSET, placeOf } from '../events/dead-letter-encoder.ts';
 import type { DeadLetter } from '../events/index.ts';
 import type { Decoded } from '../input/document.ts';
 import { withFileId } from '../input/file-id.ts';
-import { createDecoder, toRecord } from '../input/records/record.ts';
+import { createDecoder, OWN_FIELDS, toRecord } from '../input/records/record.ts';
+import { openSchemaDecoder, type SchemaOptions } from '../input/registry/open.ts';
+import type { SchemaDecoder } from '../input/registry/schema-decoder.ts';
 import { FROM_REPLAY, type Log, type NewRecord, type Topic } from '../storage/log.ts';
 import { fetchRecords, readRange } from '../storage/log-range.ts';
 import type { Store } from '../storage/store.ts';
@@ -13,6 +15,8 @@ import { Revisions } from './vectorize/ids/revisions.ts';
 import { Forwarding } from './vectorize/routing/forwarding.ts';
 
 export const REPLAY_GROUP = 'replay';
+
+const UNREAD_CODES = ['BINARY', 'INVALID_ENCODING', 'UNKNOWN_SCHEMA', 'SCHEMA_MISMATCH'];
 
 export type ReplayOutcome = 'sent' | 'superseded' | 'lost';
 
@@ -30,19 +34,28 @@ export async function replayDeadLetters(
   log: Log,
   store: Store,
   onLetter: (letter: DeadLetter, outcome: ReplayOutcome) => void,
+  schemaOptions: SchemaOptions = {},
 ): Promise<void> {
-  const counted = new Counted(log, store, await readCheckpoints(log, (await log.bounds('documents')).length));
+  const checkpoints = await readCheckpoints(log, (await log.bounds('documents')).length);
+  const fields = checkpoints.get(0)?.metadata.fields.at(-1)?.[1] ?? OWN_FIELDS;
+  const counted = new Counted(log, store, checkpoints, await openSchemaDecoder(schemaOptions, fields, log.hasInput));
   for (const bounds of await log.bounds('dead-letters')) {
     const claim = await log.claim(REPLAY_GROUP, 'dead-letters', bounds.partition);
     try {
       const from = Math.max(claim.checkpoint?.offset ?? 0, bounds.start);
       for await (const { records, next } of readRange(log, 'dead-letters', { ...bounds, start: from })) {
         const forwarding = new Forwarding();
+        const letters: NewRecord[] = [];
         const outcomes: [DeadLetter, ReplayOutcome][] = [];
         for (const { value } of records) {
           const letter: DeadLetter = JSON.parse(String(value));
           if (!isReplayable(letter, log)) continue;
           const record = await counted.recordOf(letter);
+          if (record && 'letter' in record) {
+            letters.push(record.letter);
+            outcomes.push([letter, 'sent']);
+            continue;
+          }
           const home = record && (await counted.homeUnlessSuperseded(record, letter));
           outcomes.push([letter, !record ? 'lost' : home === undefined ? 'superseded' : 'sent']);
           if (!record || home === undefined) continue;
@@ -50,7 +63,9 @@ export async function replayDeadLetters(
           const route = { time: Date.parse(letter.timestamp), from: FROM_REPLAY, kind: 'forward' } as const;
           forwarding.add(home, { ...record, route });
         }
-        await claim.commit(forwarding.outputs(), { offset: next, metadata: '' });
+        const again =
+          letters.length > 0 ? [{ topic: 'dead-letters', partition: bounds.partition, records: letters }] : [];
+        await claim.commit([...forwarding.outputs(), ...again], { offset: next, metadata: '' });
         for (const [letter, outcome] of outcomes) onLetter(letter, outcome);
       }
     } finally {
@@ -84,18 +99,28 @@ class Counted {
     private readonly log: Log,
     private readonly store: Store,
     private readonly checkpoints: ReadonlyMap<number, PartitionCheckpoint>,
+    private readonly schemas: SchemaDecoder | undefined,
   ) {}
 
   /** A file's record that has no id gets the one that it would have got with the rest of its file. */
-  async recordOf(letter: DeadLetter): Promise<NewRecord | undefined> {
+  async recordOf(letter: DeadLetter): Promise<NewRecord | { letter: NewRecord } | undefined> {
     const { topic, partition, offset } = letter;
     const found = letter.truncated ? await originalOf(letter, this.log) : copyIn(letter);
     if (!found) return undefined;
     const origin = letter.origin ?? (offset === NO_OFFSET ? undefined : placeOf(topic, partition, offset));
-    const record = { ...found, origin };
+    const stored = { ...found, origin, offset, time: Date.parse(letter.timestamp) };
+    const [record] = this.schemas && this.isEncoded(letter) ? await this.schemas.decode([stored]) : [stored];
+    // Vectorize has no schemas, so it could not name the cause.
+    if ('kind' in record) return { letter: deadLetterOf(stored, record, topic, partition) };
     const isFromFile = origin !== undefined && !/:\d+:\d+$/.test(origin);
     const decoded = this.decode(record, partition);
     return isFromFile && decoded.kind === 'document' && !decoded.revisable ? toRecord(withFileId(decoded)) : record;
+  }
+
+  /** Whether its schema has yet to read a letter's record. Most letters hold what the schema made of it. */
+  private isEncoded(letter: DeadLetter): boolean {
+    if (letter.offset === NO_OFFSET) return false;
+    return UNREAD_CODES.includes(letter.code) || (letter.truncated && topicOf(letter, this.log) === 'input');
   }
 
   /** Where to send a letter's record, unless a later version of its id has been counted. */

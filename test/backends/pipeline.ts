@@ -84,7 +84,11 @@ export async function openPipeline(given, names = TOPICS.map(({ name }) => name)
     async start(name, { through = log, store = backend.store, changeModel = (model) => model, ...changes } = {}) {
       const own = resolveSettings(stageSettings, { flags: { ...flags, ...changes } });
       const model = changeModel(await loadModel(modelOptionsOf(own)));
-      const runner = new StageRunner(await createStage(name, own, { model, store, log }), through, silent);
+      const runner = new StageRunner(
+        await createStage(name, own, { model, store, log, schemas: settings }),
+        through,
+        silent,
+      );
       const controller = new AbortController();
       const ended = runner.run(controller.signal).catch((error) => {
         failure = error;

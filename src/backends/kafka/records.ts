@@ -5,6 +5,9 @@ import type { FetchedRecord, KafkaRecord } from './client/record-batch.ts';
 const ORIGIN_HEADER = 'termstream-origin';
 const CANONICAL_HEADER = 'termstream-document';
 const ROUTE_HEADER = 'termstream-route';
+/** Confluent's serializers can put a schema's id here. It is moved to its usual place, before the bytes, where a dead letter keeps it. */
+const KEY_SCHEMA_HEADER = '__key_schema_id';
+const VALUE_SCHEMA_HEADER = '__value_schema_id';
 const ROUTE = /^(\d{1,15}) (-?\d{1,5}) (forward|history|revision)$/;
 const MAX_ORIGIN_BYTES = 8192;
 /** The last instant of the year 9999. */
@@ -19,7 +22,9 @@ export function toKafkaRecord(record: NewRecord): KafkaRecord {
   return { key, value, headers };
 }
 
-export function toLogRecord({ key, value, headers, offset, timestamp }: FetchedRecord): LogRecord {
+export function toLogRecord(fetched: FetchedRecord): LogRecord {
+  const { headers, offset, timestamp } = fetched;
+  let { key, value } = fetched;
   let origin: string | undefined;
   let canonical = false;
   let route: Route | undefined;
@@ -27,6 +32,8 @@ export function toLogRecord({ key, value, headers, offset, timestamp }: FetchedR
     if (name === ORIGIN_HEADER) origin = text?.toString('utf8', 0, MAX_ORIGIN_BYTES);
     else if (name === CANONICAL_HEADER) canonical = true;
     else if (name === ROUTE_HEADER) route = routeOf(String(text));
+    else if (name === KEY_SCHEMA_HEADER) key = text && Buffer.isBuffer(key) ? Buffer.concat([text, key]) : key;
+    else if (name === VALUE_SCHEMA_HEADER) value = text && value ? Buffer.concat([text, value]) : value;
   }
   return {
     key,

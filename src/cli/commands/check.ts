@@ -6,13 +6,15 @@ import { modelOptionsOf } from '../../config/model-settings.ts';
 import type { Values } from '../../config/setting.ts';
 import { placeOf } from '../../events/dead-letter-encoder.ts';
 import type { DeadLetter, KeywordsEvent } from '../../events/index.ts';
+import { openSchemaDecoder } from '../../input/registry/open.ts';
+import type { SchemaDecoder } from '../../input/registry/schema-decoder.ts';
 import { runInline } from '../../runtime/inline.ts';
 import { checkSameCounting } from '../../stages/fingerprint.ts';
 import { createStage, groupOf, STAGES, stageSettings, TOPICS } from '../../stages/registry.ts';
 import { readCounts } from '../../storage/counts.ts';
 import type { Diagnostic } from '../../storage/diagnostic.ts';
 import { StreamError } from '../../storage/errors.ts';
-import { INTAKE_GROUP, type Log, type NewRecord } from '../../storage/log.ts';
+import { INTAKE_GROUP, type Log, type LogRecord } from '../../storage/log.ts';
 import { readRange } from '../../storage/log-range.ts';
 import type { Store } from '../../storage/store.ts';
 import { loadModel, type Model } from '../../weighting/model.ts';
@@ -52,6 +54,7 @@ export const command = defineCommand({
     async function* checkFolder(): AsyncIterable<Diagnostic> {
       const folder = resolve(settings.data ?? DEFAULT_FOLDER);
       yield checkWritable(folder);
+      await openSchemaDecoder(settings, settings, false);
       if (!existsSync(resolve(folder, 'termstream.mdb'))) return;
       const backend = await openBackend(settings, logger, { topics: [], shared: true });
       try {
@@ -106,7 +109,8 @@ async function* checkKafka(model: Model, settings: Settings): AsyncIterable<Diag
   try {
     const groups = STAGES.map((stage) => groupOf(stage, settings.shard));
     const readable = yield* diagnoseKafka(log, TOPICS, log.hasInput ? [INTAKE_GROUP, ...groups] : groups);
-    if (readable.has(log.hasInput ? 'input' : 'documents')) yield* preview(log, model, settings);
+    const schemas = await openSchemaDecoder(settings, settings, log.hasInput);
+    if (readable.has(log.hasInput ? 'input' : 'documents')) yield* preview(log, model, settings, schemas);
   } finally {
     await log.close();
   }
@@ -119,11 +123,25 @@ async function* checkCounts(store: Store, model: Model, settings: Settings): Asy
     yield { level: 'ok', text: `the counts hold ${corpusSize} documents, counted with these settings` };
 }
 
+async function* describeSchemas({ registry, used }: SchemaDecoder, topic: string): AsyncIterable<Diagnostic> {
+  if (registry) {
+    // If no record has made it answer yet, a schema that cannot exist shows whether it does.
+    if (used.size === 0) await registry.get(2 ** 31 - 1);
+    yield { level: 'ok', text: `the schema registry answers at ${registry.client.address}` };
+  }
+  if (used.size > 0) yield { level: 'ok', text: `${topic} is read with ${[...used.values()].join(', ')}` };
+}
+
 /** Runs the topic's latest records through the stage, with counts of their own. */
-async function* preview(log: Log, model: Model, settings: Settings): AsyncIterable<Diagnostic> {
+async function* preview(
+  log: Log,
+  model: Model,
+  settings: Settings,
+  schemas?: SchemaDecoder,
+): AsyncIterable<Diagnostic> {
   const source = log.hasInput ? 'input' : 'documents';
   const topic = log.nameOf(source);
-  const sample: NewRecord[] = [];
+  const sample: LogRecord[] = [];
   let bytes = 0;
   for (const { partition, start, end } of await log.bounds(source)) {
     const from = Math.max(start, end - (SAMPLE_RECORDS - sample.length));
@@ -136,12 +154,16 @@ async function* preview(log: Log, model: Model, settings: Settings): AsyncIterab
     }
     if (bytes > SAMPLE_BYTES) break;
   }
+  const read = (await schemas?.decode(sample)) ?? sample;
+  if (schemas) yield* describeSchemas(schemas, topic);
   if (sample.length === 0) return yield { level: 'ok', text: `${topic} has no records to preview yet` };
 
   const stage = await createStage('vectorize', settings, { model, store: createMemoryStore(), ordered: false });
   const events: KeywordsEvent[] = [];
-  const letters: DeadLetter[] = [];
-  for await (const output of runInline([stage], [sample])) {
+  const letters: Pick<DeadLetter, 'code' | 'reason' | 'origin'>[] = read.flatMap((each, index) =>
+    'kind' in each ? { code: each.code, reason: each.reason, origin: sample[index].origin } : [],
+  );
+  for await (const output of runInline([stage], [read.flatMap((each) => ('kind' in each ? [] : each))])) {
     for (const { value } of output.records)
       (output.topic === 'keywords' ? events : letters).push(JSON.parse(String(value)));
   }

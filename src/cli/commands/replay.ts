@@ -16,14 +16,19 @@ export const command = defineCommand({
     const tally = { sent: 0, superseded: 0, lost: 0 };
     try {
       await checkOffsetsKept(backend.log);
-      await replayDeadLetters(backend.log, backend.store, ({ topic, partition, offset }, outcome) => {
-        tally[outcome]++;
-        if (outcome !== 'lost') return;
-        reportBadInput(
-          placeOf(topic, partition, offset),
-          'the topic has dropped this record, and its letter holds only its start',
-        );
-      });
+      await replayDeadLetters(
+        backend.log,
+        backend.store,
+        ({ topic, partition, offset }, outcome) => {
+          tally[outcome]++;
+          if (outcome !== 'lost') return;
+          reportBadInput(
+            placeOf(topic, partition, offset),
+            'the topic has dropped this record, and its letter holds only its start',
+          );
+        },
+        settings,
+      );
     } finally {
       await backend.close();
     }

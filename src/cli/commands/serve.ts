@@ -41,7 +41,11 @@ export const command = defineCommand({
     if (settings.brokers || settings.data) logger.warn('--demo uses a throwaway store, and leaves yours alone.');
     if (logger.level === 'info') logger.level = 'warn';
     try {
-      await serve({ ...settings, data, brokers: undefined, redis: undefined }, logger, signal);
+      await serve(
+        { ...settings, data, brokers: undefined, redis: undefined, schemaRegistry: undefined, schema: undefined },
+        logger,
+        signal,
+      );
     } finally {
       rmSync(data, { recursive: true, force: true });
     }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { NewRecord } from '../../storage/log.ts';
+import { framedJson } from '../registry/framing.ts';
 import { withoutSchema } from './envelope.ts';
 import { type FieldOptions, fieldReader, KEY_FIELD } from './field.ts';
 import { isObject, type JsonObject, parseJson, parseKeepingDigits } from './json.ts';
@@ -32,7 +33,8 @@ export function keyReader({ idField, legacyKeys }: FieldOptions): KeyReader {
     );
   }
 
-  return (key) => {
+  return (given) => {
+    const key = (!legacyKeys && framedJson(given)) || given;
     if (key === null || key.length === 0) return undefined;
     if (typeof key !== 'string' && (!isUtf8(key) || key.includes(0))) return `0x${key.toString('hex')}`;
     const text = key.toString();

@@ -13,6 +13,8 @@ export const MAX_TITLE_BYTES = 16_384;
 export type RejectionCode =
   | 'EMPTY_RECORD'
   | 'BINARY'
+  | 'UNKNOWN_SCHEMA'
+  | 'SCHEMA_MISMATCH'
   | 'INVALID_ENCODING'
   | 'INVALID_JSON'
   | 'INVALID_ROW'

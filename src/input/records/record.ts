@@ -1,5 +1,6 @@
 import type { NewRecord } from '../../storage/log.ts';
 import { type Decoded, type Deletion, type Document, MAX_DOCUMENT_BYTES, type Rejection } from '../document.ts';
+import { framedJson } from '../registry/framing.ts';
 import { type FieldOptions, OWN_FIELDS } from './field.ts';
 import { isObject, parseJson, startsAsJson, stringIn } from './json.ts';
 import { MAX_RECORD_BYTES, RECORD_TOO_LARGE, Refusal, TEXT_TOO_LARGE, UNDECODABLE } from './limits.ts';
@@ -31,7 +32,7 @@ export function createDecoder(fields: FieldOptions = OWN_FIELDS): Decoder {
     });
     try {
       if (record.value === null) return decoder.tombstone(record);
-      const decoded = decodeText(textOf(record.value), decoder, record, position);
+      const decoded = decodeText(textOf(framedJson(record.value) ?? record.value), decoder, record, position);
       return decoded.kind === 'document' && isTooLarge(decoded) ? rejected(TEXT_TOO_LARGE) : decoded;
     } catch (error) {
       return rejected(
@@ -88,10 +89,12 @@ function decodeText(
 
 function binaryRefusal(text: string): Refusal | undefined {
   if (!BINARY_START.test(text.slice(0, 256)) && !text.includes('\0')) return undefined;
-  const kind = text.startsWith('\0\0')
-    ? "has a schema registry's header, so it is binary Avro or Protobuf"
-    : 'is binary, such as Avro, Protobuf or UTF-16';
-  return new Refusal('BINARY', `the value ${kind}; send JSON or plain text in UTF-8`);
+  return new Refusal(
+    'BINARY',
+    text.startsWith('\0\0')
+      ? "the value has a schema registry's header, so it is Avro or Protobuf; read its topic with --input-topic and --schema-registry"
+      : 'the value is binary, such as Avro, Protobuf or UTF-16; send JSON or plain text in UTF-8, or read its topic with --input-topic and --schema',
+  );
 }
 
 function isTooLarge(document: Document): boolean {

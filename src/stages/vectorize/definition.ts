@@ -54,7 +54,10 @@ export const vectorize: StageDefinition<typeof settings> = {
       timeZone,
     };
     const stage = (await import('./stage.ts')).createVectorizeStage(parts, { ...given, fields, ordered, recountOnly });
-    if (!log?.hasInput || recountOnly) return stage;
-    return { ...stage, feeder: (await import('./routing/intake.ts')).createIntake(log, fields) };
+    if (!log || recountOnly) return stage;
+    const { openSchemaDecoder } = await import('../../input/registry/open.ts');
+    const schemas = await openSchemaDecoder(parts.schemas ?? {}, fields, log.hasInput);
+    if (!log.hasInput) return stage;
+    return { ...stage, feeder: (await import('./routing/intake.ts')).createIntake(log, fields, schemas) };
   },
 };

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { deadLetterOf, placeOf } from '../../../events/dead-letter-encoder.ts';
 import { isFuture } from '../../../input/document.ts';
 import { createDecoder, type FieldOptions } from '../../../input/records/record.ts';
+import type { SchemaDecoder } from '../../../input/registry/schema-decoder.ts';
 import type { Commit, Stage, Task, TaskContext } from '../../../runtime/stage.ts';
 import { diverged } from '../../../storage/errors.ts';
 import { type Batch, fromInput, INTAKE_GROUP, type Log, type LogRecord, type NewRecord } from '../../../storage/log.ts';
@@ -15,7 +16,7 @@ const MIGRATION_POLL_MS = 200;
 const METADATA = '{"termstream":1}';
 
 /** Copies the documents of someone else's topic to their homes in our own, from which they are counted and recounted. */
-export function createIntake(log: Log, fields: FieldOptions): Stage {
+export function createIntake(log: Log, fields: FieldOptions, schemas: SchemaDecoder | undefined): Stage {
   const [input, documents] = [log.nameOf('input'), log.nameOf('documents')];
   const decode = createDecoder(fields);
 
@@ -33,13 +34,16 @@ export function createIntake(log: Log, fields: FieldOptions): Stage {
     if (start < bounds.start) throw diverged(`Partition ${partition} of ${input} has dropped unread records.`);
     let committed = checkpoint?.offset;
 
-    function* process({ records, next }: Batch): Iterable<Commit> {
+    async function* process({ records, next }: Batch): AsyncIterable<Commit> {
       if (next === committed) return;
       committed = next;
       const forwarding = new Forwarding();
       const deadLetters: NewRecord[] = [];
-      for (const record of records.filter(isOriginal)) {
-        const decoded = decode(record, () => placeOf(input, partition, record.offset));
+      const originals = records.filter(isOriginal);
+      for (const [index, read] of ((await schemas?.decode(originals, signal)) ?? originals).entries()) {
+        // A dead letter holds the record as JSON if its schema could read it, so that people and deletes can too.
+        const record = 'kind' in read ? originals[index] : read;
+        const decoded = 'kind' in read ? read : decode(record, () => placeOf(input, partition, record.offset));
         if (decoded.kind === 'rejection') {
           deadLetters.push(deadLetterOf(record, decoded, input, partition));
           continue;
