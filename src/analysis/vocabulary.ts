@@ -76,10 +76,12 @@ export class Vocabulary {
 
   private load(term: string): number {
     if (term.length > this.scratch.length) this.scratch = withRoom(this.scratch, term.length);
+    const { scratch } = this;
     let hash = HASH_SEED;
     for (let i = 0; i < term.length; i++) {
-      this.scratch[i] = term.charCodeAt(i);
-      hash = hashUnit(hash, this.scratch[i]);
+      const unit = term.charCodeAt(i);
+      scratch[i] = unit;
+      hash = hashUnit(hash, unit);
     }
     return hash;
   }

@@ -80,7 +80,7 @@ export class WordAnalyzer implements Analyzer {
       const start = edges[i];
       const length = edges[i + 1] - start;
       if (start + length === BLOCK) return this.readLastRun(text, from + start, from + BLOCK);
-      const found = length > KEY_BYTES ? 0 : cache.find(view, start, length);
+      const found = length > KEY_BYTES ? 0 : cache.findWord(view, start, length);
       if (found > 0) {
         // A stop word is written too, and then overwritten, which spares a branch.
         words[this.waiting] = entries[found];

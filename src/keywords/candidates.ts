@@ -111,8 +111,16 @@ export class Candidates {
   /** Finds each word in the vector. A word that is not there, as when `minDf` dropped it, loses its role. */
   private locate({ counts, df }: Vector, boilerplate: number): void {
     const { singles, recurs, parents, indexes } = this;
-    const { size, roles } = this.tagged;
+    const { size, roles, terms, termStarts } = this.tagged;
     for (let word = 0; word < size; word++) {
+      if (termStarts[word + 1] - termStarts[word] === 1 && !this.kept) {
+        // Most words have one term, and need none of the loops below.
+        const index = terms[termStarts[word]];
+        singles[word] = index;
+        recurs[word] = +(counts[index] > 1);
+        if (df[index] >= boilerplate && counts[index] === 1) roles[word] = VERB;
+        continue;
+      }
       const single = this.extend(NONE, word);
       let role: number = NO_ROLE;
       let fewest = 2;
@@ -208,9 +216,9 @@ export class Candidates {
   }
 
   private record(candidate: number, word: number, length: number, standing: number, isName: boolean): void {
-    if (standing !== NO_NOUN) this.counts[candidate]++;
-    if (standing === WHOLE) this.wholes[candidate]++;
-    if (isName) this.names[candidate]++;
+    this.counts[candidate] += +(standing !== NO_NOUN);
+    this.wholes[candidate] += +(standing === WHOLE);
+    this.names[candidate] += +isName;
     const merit = standing + 2 * Math.min(this.tagged.casings[word], PLAIN);
     if (this.lengths[candidate] === 0) this.firsts[candidate] = word;
     else if (merit <= this.merits[candidate]) return;

@@ -27,7 +27,7 @@ const [SHORT_TEXT_WORDS, LONG_TEXT_WORDS] = [150, 600];
 /** Past the length of a paper, as in a book, earlier is no better. */
 const LAST_POSITION = 8000;
 
-export const FORM = {
+export const FORM = Object.freeze({
   acronym: 2,
   /** A Korean verb, or an adjective by itself. */
   notNoun: 0.3,
@@ -39,7 +39,7 @@ export const FORM = {
   beforeOf: 0.6,
   /** In a long text, that is a heading or a reference. */
   onlyInHeadline: 0.25,
-} as const;
+} as const);
 
 /** `Math.pow` or `Math.log` for each candidate would take longer than all the rest. */
 const TABLE_SIZE = 1024;

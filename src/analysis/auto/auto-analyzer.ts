@@ -31,7 +31,7 @@ const { HASH_SEED, hashUnit } = hashing;
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [SPACE, PERCENT, AMPERSAND, DOT, ZERO, FIRST_SMALL_LETTER] = Buffer.from(' %&.0a');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, ZERO, FIRST_SMALL_LETTER] = Buffer.from('\n %&.0a');
 const FIRST_NON_ASCII = 0x80;
 const { letter: LETTER, joiner: JOINER, sign: SIGN, unknown: UNKNOWN, surrogate: SURROGATE } = Class;
 const { space: SPACED, pause: PAUSE, bracket: BRACKET, sentence: SENTENCE } = Gap;
@@ -43,7 +43,6 @@ export class AutoAnalyzer implements Analyzer {
   private readonly rules: Rules;
   private readonly writer: TokenWriter;
   private units: Uint16Array = new Uint16Array(0);
-  private lineStart = 0;
   /** Where the latest name or unspaced word ended. */
   private attachedAt = -1;
 
@@ -57,7 +56,6 @@ export class AutoAnalyzer implements Analyzer {
     const { names } = this.rules;
     const text = names ? composed(cleanText(given)) : cleanText(given);
     this.units = this.writer.begin(text);
-    this.lineStart = 0;
     this.attachedAt = -1;
     let from = 0;
     for (let match = names?.next(text, 0); match; match = names?.next(text, from)) {
@@ -90,13 +88,19 @@ export class AutoAnalyzer implements Analyzer {
         unit = units[i];
         if (unit === SPACE || i === to) continue;
       }
+      if (unit === NEWLINE) {
+        i = this.passNewline(text, i, to);
+        continue;
+      }
       if (table[unit] !== LETTER && !this.startsWord(text, i)) {
         i = this.passOther(text, i, to);
         continue;
       }
       const start = i;
       let hash = HASH_SEED;
+      let runs = 0;
       do {
+        runs++;
         do {
           hash = hashUnit(hash, unit);
           unit = units[++i];
@@ -114,7 +118,7 @@ export class AutoAnalyzer implements Analyzer {
         i = this.takeInContext(text, start, i, to);
         continue;
       }
-      if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash);
+      if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, runs > 1);
       else writer.addWord(start, length, hash);
       if (unit !== SPACE) continue;
       writer.gap = SPACED;
@@ -163,11 +167,12 @@ export class AutoAnalyzer implements Analyzer {
   private passNewline(text: string, at: number, to: number): number {
     let next = at + 1;
     while (next < to && this.classAt(text, next) === Class.space) next++;
+    const { lineStart } = this.writer;
     const wraps =
-      this.lineStart > 0 &&
-      (isWrapped(at - this.lineStart, this.units[next], next > at + 1) || isWrappedInName(text, this.lineStart, at));
+      lineStart > 0 &&
+      (isWrapped(at - lineStart, this.units[next], next > at + 1) || isWrappedInName(text, lineStart, at));
     this.widen(wraps ? SPACED : SENTENCE);
-    this.lineStart = at + 1;
+    this.writer.lineStart = at + 1;
     return next;
   }
 

@@ -1,5 +1,5 @@
 /** What a code unit is to the scanner. */
-export const Class = {
+export const Class = Object.freeze({
   unknown: 0,
   /** Letters, digits and marks of the scripts that put spaces between words. */
   letter: 1,
@@ -16,7 +16,7 @@ export const Class = {
   /** Part of a name in C++ and C#. */
   sign: 9,
   surrogate: 10,
-} as const;
+} as const);
 
 /** Lone jamo are bullets and laughter, and ㆍ is a dot. */
 const NO_WORD = /[\u3131-\u318e\uffa0-\uffdc\u119e\u11a2]|\p{Variation_Selector}|\u20e3/u;

@@ -1,6 +1,6 @@
 import { type AnalyzerOptions, MAX_TOKEN_LENGTH } from '../analyzer.ts';
 import { resolveStopWords } from '../stop-words.ts';
-import { Vocabulary } from '../vocabulary.ts';
+import { WordFilter } from '../word-filter.ts';
 import { normalize } from './characters.ts';
 import { ACRONYMS_IN_DISGUISE, NAMES_IN_DISGUISE, NEGATION } from './english/words.ts';
 import { ATTACHED } from './korean/written-word.ts';
@@ -16,15 +16,16 @@ export const NAME = '=';
 export class Rules {
   readonly names: NameFinder | undefined;
   private readonly reader = new WordReader();
-  /** Quicker than a `Set` for a new string. */
-  private readonly stopWords = new Vocabulary();
+  private readonly stopWords: ReadonlySet<string>;
+  private readonly stopFilter: WordFilter;
   private readonly userWords: UserWords;
   /** Chinese, Japanese and Thai have no list that a user could choose, so theirs go with the default. */
   private readonly stopsAllFunctionWords: boolean;
   private readonly hasLists: boolean;
 
   constructor(options: AnalyzerOptions) {
-    for (const word of resolveStopWords(options, ['english', 'korean'])) this.stopWords.intern(word);
+    this.stopWords = resolveStopWords(options, ['english', 'korean']);
+    this.stopFilter = new WordFilter(this.stopWords);
     this.stopsAllFunctionWords = options.stopWords === undefined;
     this.userWords = new UserWords(options, this.reader);
     this.names = this.userWords.names;
@@ -73,15 +74,15 @@ export class Rules {
   private isStopped(token: Token): boolean {
     const { text, term, kind } = token;
     if (term.length > MAX_TOKEN_LENGTH || (this.hasLists && this.userWords.stopTerms.has(term))) return true;
-    if (kind < Kind.stop && NAMES_IN_DISGUISE.includes(text)) return false;
     // "Cans" is no form of the stop word "can".
     if (kind === Kind.number || kind === Kind.plural || kind === Kind.pluralOrVerb) return false;
-    if (kind < Kind.stop && this.stopWords.find(term) < 0) return false;
+    if (kind < Kind.stop && !(this.stopFilter.mayHave(term) && this.stopWords.has(term))) return false;
+    if (kind < Kind.stop && NAMES_IN_DISGUISE.includes(text)) return false;
     if (ACRONYMS_IN_DISGUISE.includes(text) || text.endsWith('.')) {
       if (kind >= Kind.stop) token.kind = Kind.noun;
       return false;
     }
-    return this.stopsAllFunctionWords || this.stopWords.find(term) >= 0;
+    return this.stopsAllFunctionWords || this.stopWords.has(term);
   }
 }
 

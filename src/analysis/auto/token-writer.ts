@@ -3,14 +3,18 @@ import { NgramCounter } from '../ngram-counter.ts';
 import * as shortWords from '../short-word-cache.ts';
 import { ShortWordCache } from '../short-word-cache.ts';
 import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../vocabulary.ts';
+import * as context from './context.ts';
 import type { Rules } from './rules.ts';
 import { TextBuffer } from './text-buffer.ts';
 import { Gap } from './token.ts';
 import * as layout from './word-cache.ts';
 import { WordCache } from './word-cache.ts';
+import * as endings from './word-endings.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { KEY_BYTES } = shortWords;
+const { isWrapped } = context;
+const { ADVANCE_MASK, ADVANCE_SHIFT, ENDINGS, LINE_BREAK, leadingMask } = endings;
 const { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE } = layout;
 
 /** Under 128 kB. For a larger slab, the allocator would fetch fresh pages each time. */
@@ -19,49 +23,22 @@ const SLAB_LENGTH = TOKEN_SIZE * 10_000;
 const USUAL_DENSITY = 1 / 5;
 /** A word in the queue is its hash, start and length, and the gap before it. */
 const ENTRY_SIZE = 4;
-const { touch: TOUCH, space: SPACED, pause: PAUSE, sentence: SENTENCE } = Gap;
-const SPACE = 0x20;
-const ADVANCE_SHIFT = 3;
+const { touch: TOUCH, pause: PAUSE, sentence: SENTENCE } = Gap;
+const SMALL_LETTER = 0x61;
 const TEXT_MASK = LAST - 1;
 
-/**
- * By the two bytes after some letters: the gap that they make, and above it how many of them that gap takes up. It is 0
- * where the word may go on, as in "U.S" and "C++".
- */
-const ENDINGS = new Uint8Array(1 << 16);
-for (let mark = 0; mark < 0x30; mark++) {
-  const setEnding = (from: number, to: number, gap: number, advance: number): unknown =>
-    ENDINGS.fill(gap | (advance << ADVANCE_SHIFT), (mark << 8) + from, (mark << 8) + to);
-  const character = String.fromCharCode(mark);
-  if (character === ' ') setEnding(0, 0x100, SPACED, 1);
-  else if ("&'-".includes(character)) setEnding(0, 0x30, TOUCH, 0);
-  else if (',.'.includes(character)) {
-    const gap = character === ',' ? PAUSE : SENTENCE;
-    setEnding(0, SPACE, gap, 1);
-    setEnding(SPACE, SPACE + 1, gap, 2);
-    setEnding(SPACE + 1, 0x30, TOUCH, 0);
-  } else if (!'#+'.includes(character)) setEnding(0, 0x100, TOUCH, 0);
-}
-
-/** How many of a word's four bytes come before the first that is below "0": a space, a comma and the like. */
-function leadingBytes(word: number): number {
-  const marks = ((word - 0x30303030) | 0) & ~word & 0x80808080;
-  return (32 - Math.clz32(~marks & ((marks - 1) | 0))) >> 3;
-}
-
-/** How many bytes, up to `KEY_BYTES`, come before the first that is below "0". */
-function keyLength(text: DataView, start: number): number {
-  const first = leadingBytes(text.getInt32(start, true));
-  const second = leadingBytes(text.getInt32((start + 4) | 0, true));
-  const third = leadingBytes(text.getInt32((start + 8) | 0, true));
-  return (first + (-(first >> 2) & (second + (-(second >> 2) & third)))) | 0;
+/** A string that keeps no document alive, as a long slice of one would. */
+function fresh(text: string): string {
+  return text.length > LONGEST_COPY ? Buffer.from(text, 'utf16le').toString('utf16le') : text;
 }
 
 /** Takes a document's written words in order, and makes its analysis. */
 export class TokenWriter {
   /** The gap since the last word. */
   gap: number = SENTENCE;
-  private cache = new WordCache();
+  /** Where the present line starts. */
+  lineStart = 0;
+  private cache: WordCache;
   /** The token of each plain word, in front of `cache`. */
   private recent = new ShortWordCache(TOKEN_SIZE);
   private readonly rules: Rules;
@@ -86,6 +63,7 @@ export class TokenWriter {
   constructor(rules: Rules, vocabulary: Vocabulary, ngrams: readonly [number, number]) {
     this.rules = rules;
     this.vocabulary = vocabulary;
+    this.cache = new WordCache(vocabulary);
     this.counter = new NgramCounter(vocabulary, ngrams);
     this.hasWords = ngrams[0] === 1;
     this.hasNgrams = ngrams[1] > 1;
@@ -95,6 +73,7 @@ export class TokenWriter {
   begin(text: string): Uint16Array {
     this.buffer.load(text);
     this.gap = SENTENCE;
+    this.lineStart = 0;
     const tokens = Math.ceil(text.length * USUAL_DENSITY);
     if (this.used + TOKEN_SIZE * tokens > this.slab.length) this.changeSlab(tokens);
     return this.buffer.units;
@@ -107,23 +86,33 @@ export class TokenWriter {
     const { narrow, text } = this.buffer;
     const { entries } = recent;
     // A word's ending must lie before a name, and each word needs room in the slab.
-    const last = Math.min(to < text.length ? to - 3 : to, from + ((slab.length - this.used) >> 2));
+    const last = Math.min(to < text.length ? to - 3 : to, from + ((slab.length - this.used) >> 2)) | 0;
     let { used } = this;
     let gap = Math.max(this.gap, this.gapAfter);
     let start = from;
     for (;;) {
-      const length = keyLength(narrow, start);
-      const end = (start + length) | 0;
-      if (length === 0 || end > last) break;
-      const ending = ENDINGS[narrow.getUint16(end)];
-      const token = recent.find(narrow, start, length);
-      if (ending === 0 || token === 0) break;
+      const a = narrow.getInt32(start, true);
+      const b = narrow.getInt32((start + 4) | 0, true);
+      const c = narrow.getInt32((start + 8) | 0, true);
+      const maskA = leadingMask(a);
+      const maskB = leadingMask(b) & (maskA >> 31);
+      const maskC = leadingMask(c) & (maskB >> 31);
+      const end = (start + ((96 - Math.clz32(maskA) - Math.clz32(maskB) - Math.clz32(maskC)) >> 3)) | 0;
+      if (maskA === 0 || end > last) break;
+      const token = recent.find(a & maskA, b & maskB, c & maskC);
+      if (token === 0) break;
+      let ending = ENDINGS[narrow.getUint16(end)];
+      if (ending === 0) break;
+      if (ending >= LINE_BREAK) {
+        if (this.lineStart > 0 && isWrapped(end - this.lineStart, SMALL_LETTER, false)) this.lineStart = end + 1;
+        else ending = TOUCH;
+      }
       slab[used] = entries[token] | gap;
       slab[(used + 1) | 0] = entries[(token + 1) | 0];
       slab[(used + 2) | 0] = entries[(token + 2) | 0];
       used = (used + TOKEN_SIZE) | 0;
       gap = ending & GAP_MASK;
-      start = (end + (ending >> ADVANCE_SHIFT)) | 0;
+      start = (end + ((ending >> ADVANCE_SHIFT) & ADVANCE_MASK)) | 0;
     }
     if (start === from) return from;
     this.used = used;
@@ -133,7 +122,7 @@ export class TokenWriter {
   }
 
   /** Adds a word of the document that starts in ASCII. If it is plain, `addRecentWords` finds it from now on. */
-  addAsciiWord(start: number, length: number, hash: number): void {
+  addAsciiWord(start: number, length: number, hash: number, isJoined: boolean): void {
     if (this.queued > 0) this.flush();
     const token = this.find(start, length, hash);
     this.write(token, this.gap);
@@ -141,7 +130,7 @@ export class TokenWriter {
     const { narrow } = this.buffer;
     const { records } = this.cache;
     const isPlain = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
-    if (!isPlain || length > KEY_BYTES || keyLength(narrow, start) < length) return;
+    if (!isPlain || isJoined || length > KEY_BYTES) return;
     const { entries } = this.recent;
     const at = this.recent.add(narrow, start, length);
     if (at === 0) return;
@@ -174,11 +163,7 @@ export class TokenWriter {
       hash = hashUnit(hash, scratch[i]);
     }
     const known = this.cache.find(scratch, 0, length, hash);
-    // A fresh string, since a long slice would keep its whole document alive.
-    const token =
-      known ||
-      this.learn(length > LONGEST_COPY ? Buffer.from(spelling, 'utf16le').toString('utf16le') : spelling, hash);
-    this.write(token, this.gap);
+    this.write(known || this.cache.add(scratch, 0, length, hash, this.rules.read(fresh(spelling))), this.gap);
     this.gap = TOUCH;
   }
 
@@ -194,12 +179,9 @@ export class TokenWriter {
   }
 
   private find(start: number, length: number, hash: number): number {
-    const { buffer } = this;
-    return this.cache.find(buffer.units, start, length, hash) || this.learn(buffer.copyOf(start, start + length), hash);
-  }
-
-  private learn(spelling: string, hash: number): number {
-    return this.cache.add(spelling, hash, this.rules.read(spelling), this.vocabulary);
+    const { buffer, cache } = this;
+    const known = cache.find(buffer.units, start, length, hash);
+    return known || cache.add(buffer.units, start, length, hash, this.rules.read(buffer.copyOf(start, start + length)));
   }
 
   /** Copies a word's tokens from the cache. */
@@ -228,7 +210,7 @@ export class TokenWriter {
     this.first = end;
     this.buffer.text = '';
     if (this.cache.isFull) {
-      this.cache = new WordCache();
+      this.cache = new WordCache(this.vocabulary);
       this.recent = new ShortWordCache(TOKEN_SIZE);
     }
     // A long document keeps its large slab, so that both are freed together.

@@ -1,5 +1,5 @@
 /** What lies between two tokens, from the smallest gap to the largest. */
-export const Gap = {
+export const Gap = Object.freeze({
   none: 0,
   hyphen: 1,
   /** Two words without a space, as in Chinese. */
@@ -10,10 +10,10 @@ export const Gap = {
   /** A bracket, a bar or a dash, which sets a tag or a byline apart from its sentence. */
   bracket: 5,
   sentence: 6,
-} as const;
+} as const);
 
 /** A token's possible parts of speech, judged from its word alone. `Role` is what it is in its sentence. */
-export const Kind = {
+export const Kind = Object.freeze({
   noun: 0,
   plural: 1,
   /** A Korean noun that takes a model number, as a name in Latin letters does: 아이폰 17. */
@@ -74,10 +74,10 @@ export const Kind = {
   ampersand: 40,
   /** It starts a clause. */
   conjunction: 41,
-} as const;
+} as const);
 
 /** Small groups of English words that have a rule of their own. */
-export const Group = {
+export const Group = Object.freeze({
   none: 0,
   /** It takes a number or a letter: error 404, vitamin A. */
   numbered: 1,
@@ -93,7 +93,7 @@ export const Group = {
   general: 6,
   /** Only the tagger gives it, to a name that has taken its number. */
   withNumber: 7,
-} as const;
+} as const);
 
 /** How an English word is used. */
 export interface Usage {

@@ -51,6 +51,8 @@ export class WordCache {
   private used = 1;
   private size = 0;
 
+  constructor(private readonly vocabulary: Vocabulary) {}
+
   get isFull(): boolean {
     return this.size > MOST_WORDS || this.used * Int32Array.BYTES_PER_ELEMENT > MOST_BYTES;
   }
@@ -75,17 +77,17 @@ export class WordCache {
   }
 
   /** Adds a spelling that `find` did not find, and returns what it will find from now on. */
-  add(spelling: string, hash: number, { tokens, gap: gapAfter }: Word, vocabulary: Vocabulary): number {
+  add(spelling: Uint16Array, start: number, length: number, hash: number, { tokens, gap: gapAfter }: Word): number {
     const record = this.used;
-    const first = record + 1 + ((spelling.length + 1) >> 1);
+    const first = record + 1 + ((length + 1) >> 1);
     this.used = first + TOKEN_SIZE * tokens.length;
     if (this.used > this.records.length) {
       this.records = withRoom(this.records, this.used);
       this.units = new Uint16Array(this.records.buffer);
     }
-    const { records, units } = this;
-    records[record] = spelling.length;
-    for (let i = 0; i < spelling.length; i++) units[2 * record + 2 + i] = spelling.charCodeAt(i);
+    const { records, units, vocabulary } = this;
+    records[record] = length;
+    for (let i = 0; i < length; i++) units[2 * record + 2 + i] = spelling[start + i];
     let at = first;
     for (const { text, term, kind, gap, usage, isPossessive } of tokens) {
       const shape = shapeOf(text) | (isPossessive ? POSSESSIVE : 0);
@@ -135,21 +137,21 @@ function packed({ verbLevel, frequency, nameLevel, group }: Usage, hasCapital: b
   );
 }
 
+const SMALL = 1;
+/** By ASCII code. */
+const CASES = new Uint16Array(0x80).fill(CAPITAL, 0x41, 0x5b).fill(SMALL, 0x61, 0x7b);
+
 function shapeOf(text: string): number {
   let syllables = 0;
-  let small = false;
-  let capital = false;
+  let cases = 0;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
-    if (unit >= FIRST_SYLLABIC_UNIT) syllables++;
-    else if (unit < 0x80) {
-      small ||= unit >= 0x61 && unit <= 0x7a;
-      capital ||= unit >= 0x41 && unit <= 0x5a;
-    } else if (text[i] !== text[i].toLowerCase()) capital = true;
-    else small = true;
+    if (unit < 0x80) cases |= CASES[unit];
+    else if (unit >= FIRST_SYLLABIC_UNIT) syllables++;
+    else cases |= text[i] === text[i].toLowerCase() ? SMALL : CAPITAL;
   }
   const letters = Math.min(LETTERS_MASK, Math.round(text.length + syllables * (LETTERS_IN_SYLLABLE - 1)));
-  const casing = capital ? (small ? CAPITAL : CAPITAL | ALL_CAPITALS) : 0;
+  const casing = cases === CAPITAL ? CAPITAL | ALL_CAPITALS : cases & CAPITAL;
   const initial = text === '' ? 0 : text.charCodeAt(0) & INITIAL_MASK;
   return (initial << INITIAL_SHIFT) | (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
 }

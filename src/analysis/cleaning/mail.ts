@@ -3,10 +3,11 @@ import { REMOVED } from './removed.ts';
 import { sign } from './sign.ts';
 import { mayHaveSignature, withoutSignature } from './signature.ts';
 
-const hasQuote = sign('>', /(?<=(?:^|\n) {0,3})>/);
+/** A quotation that is introduced, nested or last. Any other is no reply's, unless the text has a header too. */
+const hasQuote = sign('>', />(?<=(?:^|\n) {0,3}>)(?:(?<=:\s{1,40}>)| ?> |[^\n]*(?![^\n])\s*$)/);
 const hasHeader = sign(
   ':',
-  /:(?<=(?:From|Subject|wrote|schrieb|écrit ?|작성|작성함|작성했습니다|보낸 ?사람 ?|^R[Ee]|^F[Ww][Dd]?|^(?:회신|답장|전달)|\[(?:cid|image)):)/,
+  /:(?<=(?:From|Subject|wrote|schrieb|écrit ?|작성|작성함|작성했습니다|보낸 ?사람 ?|^(?:R[Ee]|F[Ww][Dd]?|회신|답장|전달) ?|\[(?:cid|image)):)/,
 );
 const hasDivider = sign('--', /--[- ]?(?:Original|Forwarded|원본|전달)/i);
 
@@ -19,8 +20,6 @@ const ATTRIBUTION_START = /^(?:On|Am|Le|\d{4}[년.]) /;
 /** "In 1820 Keats wrote:" has neither a time of day nor an address. */
 const TIME = /\d:\d\d/;
 const QUOTED = /^ {0,3}>(?![=<_.]| ?[\d$]|>> )/;
-/** A header, a divider and an attribution each have one of these. */
-const PART_SIGN = /:|^\s*(?:--|On |Am |Le |\d{4}[년.] )/;
 const SENTENCE_END = /[.!?다요]/;
 /** An envelope, another header, or a sentence that goes on. */
 const NO_BREAK_BEFORE_HEADER = /^From |^[\w-]+: |[a-z:]$/;
@@ -68,8 +67,6 @@ class QuoteRemover {
     const { lines } = this;
     if (lines[at] === '') return this.keep(at, at + 1);
     if (QUOTED.test(lines[at])) return this.takeQuoted(at);
-    // Most lines of a long text are none of the things below.
-    if (!PART_SIGN.test(lines[at])) return this.keep(at, at + 1);
     const header = headerBlockAt(lines, at);
     if (header) return header.isMail ? this.takeHeader(at, header) : this.keep(at, header.end);
     const line = lines[at].length > LONGEST_LINE ? '' : lines[at].trim();

@@ -79,6 +79,13 @@ const START =
   /(?<![\w+]|\d[-.]|[A-Z]-|[$€£₩])(?:[+(]{1,2} ?)?(?:\d|(?<!\*)\*)|(?<=[Tt]el|TEL|[Ff]ax|FAX)\d|(?<=[A-Za-z])010-/g;
 const END = '(?![\\dA-WYZa-wyz_%]|[-.]\\d|,\\d{3}(?![-.\\d])|[원년])';
 const forms = FORMS.map(([pattern, check]) => [new RegExp(`(?:${pattern})${END}`, 'y'), check] as const);
+/** Most long numbers fit none but the last form, and one pattern shows that sooner than all of them do. */
+const STRICT_FORM = new RegExp(
+  `(?:${FORMS.slice(0, -1)
+    .map(([pattern]) => pattern)
+    .join('|')})${END}`,
+  'y',
+);
 const LONG_ENOUGH = /[-\d.() *xX+]{8}/y;
 
 /** Takes out phone, card and resident numbers. Years, prices, and model and order numbers stay. */
@@ -110,7 +117,8 @@ function plainCharacter(character: string): string {
 function endOfNumber(text: string, start: number): number {
   LONG_ENOUGH.lastIndex = start;
   if (!LONG_ENOUGH.test(text)) return -1;
-  for (const [pattern, check] of forms) {
+  STRICT_FORM.lastIndex = start;
+  for (const [pattern, check] of STRICT_FORM.test(text) ? forms : forms.slice(-1)) {
     pattern.lastIndex = start;
     const written = pattern.exec(text)?.[0];
     if (written === undefined) continue;

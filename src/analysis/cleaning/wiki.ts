@@ -27,15 +27,7 @@ const hasJiraImage = sign('!', /!(?<=\.\w{3,4}(?:\|[^\n!]*)?!)/);
 
 /** MediaWiki's markup, and that of Jira and Confluence. */
 export function withoutWikiMarkup(given: string): string {
-  let text = given;
-  if (hasWikiLink(text) || hasTemplate(text) || (text.includes('{{') && HEADING_OR_BOLD.test(text)))
-    text = withoutMediaWiki(text);
-  if (hasJiraMacro(text)) {
-    // Most macros come in pairs, while a lone {code} may be a template's field.
-    const macros = text.match(JIRA_MACRO) ?? [];
-    if (macros.length > 1 || macros[0]?.includes(':')) text = text.replace(JIRA_MACRO, REMOVED);
-  }
-  if (hasBracketMark(text)) text = text.replace(JIRA_LINK, '[$1]').replace(PAGE_MARK, REMOVED);
+  let text = given.includes('[') || given.includes('{') ? withoutBracketed(given) : given;
   if (hasJiraImage(text)) text = text.replace(JIRA_IMAGE, REMOVED);
   return mayHaveHeading(text) ? text.replace(JIRA_HEADING, '') : text;
 }
@@ -47,6 +39,18 @@ function mayHaveHeading(text: string): boolean {
     start = text.indexOf('\n', start) + 1;
   }
   return false;
+}
+
+function withoutBracketed(given: string): string {
+  let text = given;
+  if (hasWikiLink(text) || hasTemplate(text) || (text.includes('{{') && HEADING_OR_BOLD.test(text)))
+    text = withoutMediaWiki(text);
+  if (hasJiraMacro(text)) {
+    // Most macros come in pairs, while a lone {code} may be a template's field.
+    const macros = text.match(JIRA_MACRO) ?? [];
+    if (macros.length > 1 || macros[0]?.includes(':')) text = text.replace(JIRA_MACRO, REMOVED);
+  }
+  return hasBracketMark(text) ? text.replace(JIRA_LINK, '[$1]').replace(PAGE_MARK, REMOVED) : text;
 }
 
 function withoutMediaWiki(text: string): string {

@@ -1,4 +1,4 @@
-import { Vocabulary } from '../../vocabulary.ts';
+import { WordFilter } from '../../word-filter.ts';
 import { Group, Kind } from '../token.ts';
 import { lookUp, type Reading, reading } from './word-table.ts';
 import { HYPHENATED_TERMS, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
@@ -16,21 +16,19 @@ const SHORTEST_TAIL = 4;
 export class Inflections {
   private readonly functionWords: Iterable<string>;
   /** What the lists in words.ts add to the table. It is made on first use, since that loads the table. */
-  private listed: Reading[] | undefined;
-  /** Numbers the listed words. A `Map` would take longer to hash a new string than all the rest takes. */
-  private readonly listedWords = new Vocabulary();
+  private listed: { readings: Map<string, Reading>; filter: WordFilter } | undefined;
 
   constructor(functionWords: Iterable<string>) {
     this.functionWords = functionWords;
   }
 
   read(word: string): Reading {
-    this.listed ??= Array.from(listedReadings(this.functionWords), ([listedWord, found]) => {
-      this.listedWords.intern(listedWord);
-      return found;
-    });
-    const index = this.listedWords.find(word);
-    return index >= 0 ? this.listed[index] : (lookUp(word) ?? guess(word));
+    if (!this.listed) {
+      const readings = listedReadings(this.functionWords);
+      this.listed = { readings, filter: new WordFilter(readings.keys()) };
+    }
+    const listed = this.listed.filter.mayHave(word) ? this.listed.readings.get(word) : undefined;
+    return listed ?? lookUp(word) ?? guess(word);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Kind } from '../token.ts';
 
 /** What a word is in its sentence. */
-export const Role = {
+export const Role = Object.freeze({
   /** Never part of a keyword. */
   none: 0,
   /** A Korean verb, or an English one that is not finite. It is a keyword only by itself, and only for want of nouns. */
@@ -12,10 +12,10 @@ export const Role = {
   /** From here on, it can end one. */
   gerund: 4,
   noun: 5,
-} as const;
+} as const);
 
 /** A neighbour is known by its kind or, where the tagger knows more, as one of these. */
-export const Neighbour = {
+export const Neighbour = Object.freeze({
   /** Punctuation. */
   pause: 56,
   /** The start or end of a sentence. */
@@ -25,10 +25,10 @@ export const Neighbour = {
   /** An adjective or a participle within a noun phrase. */
   modifier: 60,
   name: 61,
-} as const;
+} as const);
 
 /** The forms that may be a verb: rise, rises, rising, raised. */
-export const Form = { plain: 0, inS: 1, inIng: 2, inEd: 3 } as const;
+export const Form = Object.freeze({ plain: 0, inS: 1, inIng: 2, inEd: 3 } as const);
 
 type Row = readonly [plain: number, inS: number, inIng: number, inEd: number];
 type Rows = Partial<Record<keyof typeof Kind | keyof typeof Neighbour, Row>>;

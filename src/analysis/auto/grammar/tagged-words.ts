@@ -10,22 +10,22 @@ const { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
 const { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
 
 /** What a word's capitals mean. */
-export const Casing = {
+export const Casing = Object.freeze({
   /** In a headline, where every word has them. */
   headline: 0,
   sentenceStart: 1,
   plain: 2,
   name: 3,
-} as const;
+} as const);
 
 /** How a word is tied to the one before it. */
-export const Link = {
+export const Link = Object.freeze({
   none: 0,
   /** They are in one noun phrase. */
   phrase: 1,
   /** They are in one name, so no keyword starts or ends between them. */
   name: 2,
-} as const;
+} as const);
 
 const NAME = Casing.name;
 /** A word that is more common than this is in capitals for emphasis. */

@@ -52,16 +52,18 @@ export class Tagger {
       else if (gap >= Gap.pause) clause.pause((tokens[start - TOKEN_SIZE] & POSSESSIVE) !== 0);
       if (gap >= Gap.pause) phraseEnd = -1;
       const kind = kindOf(traits);
-      if (kind >= Kind.stop) {
-        clause.pass(kind);
-        // By default, a negation is the only function word with a term.
-        if (tokens[start + 1] !== NO_TERM) clause.deny();
-        continue;
-      }
-      if (kind === Kind.number && phraseEnd === start && takesNumber(words, sequence, start, at)) {
-        this.addNumber(tokens, start);
-        phraseEnd = at;
-        continue;
+      if (kind > Kind.predicate) {
+        if (kind === Kind.number && phraseEnd === start && takesNumber(words, sequence, start, at)) {
+          this.addNumber(tokens, start);
+          phraseEnd = at;
+          continue;
+        }
+        if (kind >= Kind.stop || (traits & (CAPITAL | SYLLABIC)) === 0) {
+          clause.pass(kind);
+          // By default, a negation is the only function word with a term.
+          if (kind >= Kind.stop && tokens[start + 1] !== NO_TERM) clause.deny();
+          continue;
+        }
       }
       const next = at < end && gapOf(tokens[at]) < Gap.pause ? tokens[at] : PAUSE_TRAITS;
       let casing: number = Casing.plain;
