@@ -1,4 +1,4 @@
-# docker compose up --detach --wait       Kafka, Redis, the three workers and the gateway
+# docker compose up --detach --wait       Kafka, Redis, the workers and the gateway
 # docker compose exec gateway cat tokens.json       the tokens for http://127.0.0.1:8080
 # Settings go in .env, such as TERMSTREAM_TEXT_FIELD=body. See docs/deploying.md.
 name: termstream
@@ -107,6 +107,10 @@ services:
   trends:
     <<: *worker
     command: [worker, trends]
+
+  alerts:
+    <<: *worker
+    command: [worker, alerts]
 
   # Inside its container the gateway listens on every address, so it needs tokens. They are made on the first start.
   tokens:

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  alertEventSchema,
   deadLetterSchema,
   keywordsEventSchema,
   similarEventSchema,
@@ -34,6 +35,7 @@ const schemas = {
   similar: similarEventSchema,
   storylines: storylineEventSchema,
   trends: trendEventSchema,
+  alerts: alertEventSchema,
   'dead-letters': deadLetterSchema,
 };
 

@@ -5,7 +5,7 @@ groups:
         expr: >-
           absent(termstream_ready{stage="vectorize"}) or absent(termstream_ready{stage="similarity"})
           or absent(termstream_ready{stage="storylines"})
-          or absent(termstream_ready{stage="trends"})
+          or absent(termstream_ready{stage="trends"}) or absent(termstream_ready{stage="alerts"})
         for: 2m
         labels: { severity: critical }
         annotations:

@@ -10,6 +10,7 @@ export const CATALOG: Readonly<Record<string, readonly [operands: string, summar
   gateway: ['', 'run the HTTP API and the dashboard alone'],
   produce: ['<file...>', 'send documents to the topic, or with --url to a gateway'],
   subscribe: ['<topic>', `print events: ${listed(EVENT_TOPICS)}`],
+  alerts: ['<action> [operand...]', 'manage stored rules: add NAME QUERY, try QUERY, list, remove NAME, webhooks'],
   search: ['<query...>', 'find recent documents, the best first'],
   digest: ['', "list a period's top storylines, trends and keywords"],
   run: ['<file...>', "run the stream's stages over files, with no server and nothing kept"],

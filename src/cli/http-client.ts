@@ -57,10 +57,11 @@ async function call(
   headers: OutgoingHttpHeaders,
   signal: AbortSignal | undefined,
   body?: Buffer,
+  method: string = body ? 'POST' : 'GET',
 ): Promise<IncomingMessage> {
   const target = new URL(path, url.endsWith('/') ? url : `${url}/`);
   const request = (target.protocol === 'https:' ? httpsRequest : httpRequest)(target, {
-    method: body ? 'POST' : 'GET',
+    method,
     headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,
     timeout: SILENCE_MS,
     signal,
@@ -75,7 +76,7 @@ async function call(
     throw new StreamError('UNAVAILABLE', `Cannot reach ${target.origin}: ${reason}. ${advice}`, { cause });
   });
   const status = response.statusCode ?? 0;
-  if (status === (body ? 202 : 200)) return response;
+  if (status === 200 || status === 202) return response;
   const isJson = response.headers['content-type']?.includes('json');
   const answer = await text(response);
   const message = `${target.origin} answered ${status}: ${(isJson && JSON.parse(answer).error?.message) || response.statusMessage}`;
@@ -85,8 +86,10 @@ async function call(
   throw new StreamError('SETUP', status === 401 ? `${message} Set it with --token.` : message);
 }
 
-export async function getJson<T>(gateway: GatewayAddress, path: string): Promise<T> {
-  return JSON.parse(await text(await call(gateway, path, {}, undefined)));
+export async function requestJson<T>(gateway: GatewayAddress, path: string, method = 'GET', body?: object): Promise<T> {
+  const headers = body ? { 'content-type': 'application/json' } : {};
+  const bytes = body && Buffer.from(JSON.stringify(body));
+  return JSON.parse(await text(await call(gateway, path, headers, undefined, bytes, method)));
 }
 
 /** Sends canonical records in order, and resolves once they are stored. It waits while the gateway pushes back. */

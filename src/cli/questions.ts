@@ -45,7 +45,8 @@ export async function ask<T>(
     value === undefined ? [] : [[name, String(value)]],
   );
   const { url, token, brokers, data = DEFAULT_FOLDER } = settings;
-  if (url) return (await import('./http-client.ts')).getJson({ url, token }, `${path}?${new URLSearchParams(given)}`);
+  if (url)
+    return (await import('./http-client.ts')).requestJson({ url, token }, `${path}?${new URLSearchParams(given)}`);
   if (!brokers && !existsSync(data))
     throw new Error(`there is no data folder ${data}: give --url, --brokers or --data`);
   const [{ answerFromLog }, { loadModel }, { storedDecoders }] = await Promise.all([

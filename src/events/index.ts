@@ -1,3 +1,4 @@
+export { type AlertEvent, alertEventSchema } from './alert-event.ts';
 export { type DeadLetter, deadLetterSchema } from './dead-letter.ts';
 export { type KeywordsEvent, keywordsEventSchema } from './keywords-event.ts';
 export { type SimilarEvent, similarEventSchema } from './similar-event.ts';

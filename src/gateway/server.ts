@@ -19,10 +19,12 @@ import { DeadLetterIndex } from './read-model/dead-letter-index.ts';
 import { DocumentTexts } from './read-model/document-texts.ts';
 import { Explorer } from './read-model/explorer.ts';
 import { RecentWindow } from './read-model/recent-window.ts';
+import { RuleTrials } from './read-model/rule-trials.ts';
 import { Search } from './read-model/search/search.ts';
 import { StorylineArchive } from './read-model/storyline-archive.ts';
 import { TrendLog } from './read-model/trend-log.ts';
 import { activityRoute } from './routes/activity.ts';
+import { alertRoutes } from './routes/alerts.ts';
 import { compareRoutes } from './routes/compare.ts';
 import { deadLetterRoutes } from './routes/dead-letters.ts';
 import { documentRoutes } from './routes/documents.ts';
@@ -70,6 +72,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const explorer = new Explorer(store, model, window, texts, { neighbors, minScore, sharedTerms });
   const search = new Search(window, texts.source);
   const zone = TimeZone.named(settings.timeZone);
+  const trials = new RuleTrials(trends, search, storylines);
   const letters = new DeadLetterIndex(reader, store);
   const rejections = new Rejections(log);
   const routes = [
@@ -82,6 +85,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
     ...storylineRoutes(storylines, zone),
     activityRoute(storylines, zone),
     ...compareRoutes(store, model.weighting, archive, explorer, zone),
+    ...alertRoutes({ reader, tables: store, language: window.language, trials, webhooks: settings.webhooks }),
     ...deadLetterRoutes(letters, rejections),
     ...statusRoutes({ backend, monitor, window, letters, rejections, zone }),
     accessRoute(access),

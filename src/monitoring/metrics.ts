@@ -21,6 +21,9 @@ const GAUGES: readonly Reading[] = [
   ['corpus_size', 'Documents counted.', (report) => report.details.corpusSize],
   ['vocabulary_size', 'Distinct terms counted.', (report) => report.details.vocabularySize],
   ['pruned_terms', 'Terms that the cap on the vocabulary has removed.', (report) => report.details.prunedTerms],
+  ['broken_rules', 'Rules whose query does not fit the word lists.', (report) => report.details.brokenRules],
+  ['webhook_backlog', 'Alerts that wait to be delivered.', (report) => report.details.webhookBacklog],
+  ['webhooks_retrying', 'Destinations whose last try failed.', (report) => report.details.webhooksRetrying],
 ];
 
 /** The metrics of this process and of the stages that run in it. */

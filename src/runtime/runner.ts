@@ -8,6 +8,7 @@ import { RecordGuard } from './record-guard.ts';
 import { backOff, retry } from './retry.ts';
 import type { Commit, Stage, Task } from './stage.ts';
 import { isReady, type StageReport, startingReport } from './status.ts';
+import { runTogether } from './together.ts';
 
 const IDLE_MS = 2000;
 /** The least time between batches, once a partition has caught up. Faster commits would only queue at the broker. */
@@ -54,12 +55,12 @@ export class StageRunner {
 
   /** Waits out every outage. Once `signal` aborts, it finishes the batch and leaves the group. */
   async run(signal: AbortSignal): Promise<void> {
-    if (!this.feeder) return this.join(signal);
-    const end = new AbortController();
-    const ended = AbortSignal.any([signal, end.signal]);
-    const both = [this.join(ended), this.feeder.run(ended)].map((run) => run.finally(() => end.abort()));
-    await Promise.allSettled(both);
-    await Promise.all(both);
+    const { feeder, stage } = this;
+    const parts = [this.join.bind(this), feeder?.run.bind(feeder), stage.runBeside];
+    await runTogether(
+      signal,
+      parts.filter((part) => part !== undefined),
+    );
   }
 
   private join(signal: AbortSignal): Promise<void> {
@@ -203,7 +204,8 @@ export class StageRunner {
           const idle = began + PACE_MS - performance.now();
           if (idle >= 1 && batch.records.length > 0) await setTimeout(idle);
         }
-        unprocessed = await (ahead ?? read(batch.next));
+        unprocessed = await (ahead ?? read(Math.max(batch.next, task.start)));
+        if (unprocessed.next < task.start) unprocessed = await read(task.start);
         if (this.heldBack) progress.onRead(unprocessed, bytesOf(unprocessed));
         while (this.heldBack && unprocessed.records.length > 0 && !signal.aborted) await setTimeout(HELD_BACK_MS);
       }

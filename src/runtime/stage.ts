@@ -13,7 +13,10 @@ export interface Commit {
 
 /** A stage at work on one partition. After any failure it is dropped, and a new one is opened. */
 export interface Task {
-  /** The offset to read from. Below the checkpoint the task rebuilds its state and yields nothing. */
+  /**
+   * The offset to read from. Below the checkpoint the task rebuilds its state and yields nothing. A task that has no use
+   * for some input may commit past it, and raise this.
+   */
   readonly start: number;
   /** Gets every batch in order, and an empty one every few seconds while idle. It commits up to `batch.next`. */
   process(batch: Batch): AsyncIterable<Commit> | Iterable<Commit>;
@@ -35,6 +38,8 @@ export interface Processor {
   details?(): Record<string, number | string>;
   /** A stage that writes this one's input. The same worker runs it, and reports the two as one. */
   readonly feeder?: Stage;
+  /** Other work of the same worker, such as sending the events on. It ends when `signal` aborts. */
+  readonly runBeside?: (signal: AbortSignal) => Promise<void>;
 }
 
 export interface Stage extends Processor {

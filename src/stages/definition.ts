@@ -46,6 +46,8 @@ export interface StageDefinition<G extends SettingGroup = SettingGroup> {
   readonly events: EventTopic;
   /** The other topics that it writes. */
   readonly outputs?: readonly TopicDefinition[];
+  /** The other topics that it reads. Files have no such topics, so `run` leaves the stage out. */
+  readonly reads?: readonly TopicDefinition[];
   readonly settings: G;
   /** Set if `--shards` divides its work. Each shard then has a consumer group of its own. */
   readonly sharded?: boolean;

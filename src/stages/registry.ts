@@ -3,6 +3,7 @@ import { modelSettings } from '../config/model-settings.ts';
 import type { Values } from '../config/setting.ts';
 import { type Stage, shardGroup } from '../runtime/stage.ts';
 import type { TopicDefinition } from '../storage/log.ts';
+import { alerts } from './alerts/definition.ts';
 import { DEAD_LETTERS, type EventTopic, type StageDefinition, type StageParts } from './definition.ts';
 import { similarity } from './similarity/definition.ts';
 import { storylines } from './storylines/definition.ts';
@@ -10,7 +11,7 @@ import { trends } from './trends/definition.ts';
 import { vectorize } from './vectorize/definition.ts';
 
 /** A stage comes after those whose output it reads. docs/adding-a-stage.md lists what follows from an entry here. */
-const REGISTRY = [vectorize, similarity, storylines, trends] as const;
+const REGISTRY = [vectorize, similarity, storylines, trends, alerts] as const;
 
 type SettingsOf<List> = List extends readonly [{ settings: infer G }, ...infer Rest] ? G & SettingsOf<Rest> : unknown;
 
@@ -39,8 +40,8 @@ export function stageNamed(name: string): StageDefinition {
   return stage;
 }
 
-export function topicsOf({ input, events, outputs = [] }: StageDefinition): TopicDefinition[] {
-  return [...new Set([input, events, ...outputs, DEAD_LETTERS])];
+export function topicsOf({ input, events, outputs = [], reads = [] }: StageDefinition): TopicDefinition[] {
+  return [...new Set([input, ...reads, events, ...outputs, DEAD_LETTERS])];
 }
 
 /** The stage that writes a topic, after the stages that make its input. */
@@ -68,6 +69,7 @@ export async function createStage(name: string, settings: StageSettings, parts: 
     downstream: STAGES.filter(({ input }) => stage.outputs?.includes(input)).map((reader) => reader.name),
     open: (context) => processor.open(context),
     feeder: processor.feeder,
+    runBeside: processor.runBeside,
     details: () => processor.details?.() ?? {},
   };
 }

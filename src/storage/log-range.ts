@@ -57,3 +57,25 @@ export async function* readAll(log: Log, topic: Topic): AsyncIterable<LogRecord>
     for await (const { records } of readRange(log, topic, bounds)) yield* records;
   }
 }
+
+/** The records of one partition in growing steps from `end` back to `start`. Within a step, the oldest is first. */
+export async function* readBackward(
+  log: Log,
+  topic: Topic,
+  { partition, start, end }: PartitionBounds,
+): AsyncIterable<LogRecord[]> {
+  const reader = log.reader(topic, partition);
+  try {
+    for (let to = end, step = 128; to > start; to -= step, step = Math.min(2 * step, 4096)) {
+      let records: LogRecord[] = [];
+      for (let from = Math.max(to - step, start); from < to; ) {
+        const batch = await reader.read(from, { waitMs: 100 });
+        records = records.concat(batch.records.filter(({ offset }) => offset < to));
+        from = batch.next;
+      }
+      yield records;
+    }
+  } finally {
+    await reader.close();
+  }
+}

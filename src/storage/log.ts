@@ -14,6 +14,8 @@ export interface TopicDefinition {
 export const DOCUMENTS: TopicDefinition = { name: 'documents' };
 export const ORDERED: TopicDefinition = { name: 'ordered', singlePartition: true };
 export const DELETIONS: TopicDefinition = { name: 'deletions', singlePartition: true, permanent: true };
+export const RULES: TopicDefinition = { name: 'rules', singlePartition: true, permanent: true };
+export const ALERTS: TopicDefinition = { name: 'alerts', singlePartition: true };
 
 /** Someone else's topic, which only the intake reads. It exists when the log `hasInput`. */
 export const INPUT: TopicDefinition = { name: 'input' };

@@ -145,6 +145,7 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     const only = [
       ...STAGES.map(({ name }) => `kill -9 a ${name} worker`),
       'the word lists change',
+      "the webhook's receiver fails",
       'a worker is paused past its session',
       'kill -9 a broker',
       'every leader and coordinator moves',

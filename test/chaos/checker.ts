@@ -1,6 +1,7 @@
 // Reads the topics with kcat and Redis with redis-cli, and compares them with a history of its own.
 import { run } from '../support/child.ts';
 import { HOST } from '../support/ports.ts';
+import { checkDeliveries, expectedAlerts, summaryOf } from './alerts-check.ts';
 import { ALL, History } from './history.ts';
 import { checkKeywords, KEYWORDS_FAULTS } from './keywords-check.ts';
 
@@ -68,9 +69,9 @@ function checkCounts({ df, sizes }, terms, boundsOf) {
 /**
  * `topics` holds each topic's records, and `unbroken` the events that stages without any fault make of the same ordered log.
  * `counts` is Redis at the end. It is exact but for the few terms that depend on when the word lists changed.
- * `rebuilt` is Redis after a rebuild with `lists`, where those are exact too.
+ * `rebuilt` is Redis after a rebuild with `lists`, where those are exact too. `received` is what the webhook's receiver took.
  */
-export function check({ topics, unbroken = {}, counts, rebuilt, lists, partitions, retentionMs }) {
+export function check({ topics, unbroken = {}, counts, rebuilt, received, lists, partitions, retentionMs }) {
   const history = new History(topics.documents, partitions, retentionMs);
   const eventsOf = (topic) => topics[topic].map(({ value }) => JSON.parse(value));
   const idsOf = (items) => items.map(({ id }) => id);
@@ -111,6 +112,12 @@ export function check({ topics, unbroken = {}, counts, rebuilt, lists, partition
     const recount = history.recount(lists);
     const { df, size } = checkCounts(rebuilt, history.terms, (term) => Array(2).fill(recount.get(term) ?? 0));
     add('counts that differ after a rebuild', [...size, ...df]);
+  }
+  if (received) {
+    const alerts = eventsOf('alerts');
+    const expected = expectedAlerts(history, topics.keywords, eventsOf('storylines'), eventsOf('trends'));
+    events.alerts = compare(expected, alerts.map(summaryOf));
+    for (const [name, found] of Object.entries(checkDeliveries(history, alerts, received))) add(name, found);
   }
   if (unbroken.similar) {
     const paired = new Set(eventsOf('similar').flatMap(({ id, duplicateOf }) => (duplicateOf ? id.slice(0, -1) : [])));

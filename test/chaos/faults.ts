@@ -12,7 +12,7 @@ const isRequest = (apiKey) => (bytes) =>
 const isCounting = (bytes) => /"deltas":\[[^\]]*1/.test(bytes.toString('latin1'));
 
 /** Each injects a fault and ends it again. */
-export function faultsOf({ kafka, redis, workers, spare, pick, changeLists, groupIds }) {
+export function faultsOf({ kafka, redis, workers, spare, pick, changeLists, groupIds, receiver }) {
   async function loseReply(nodes, test) {
     const lost = Promise.race(nodes.map(({ proxy }) => proxy.loseReplyTo(test)));
     const outcome = await Promise.race([lost, sleep(20_000, 'missed', { ref: false })]);
@@ -47,6 +47,13 @@ export function faultsOf({ kafka, redis, workers, spare, pick, changeLists, grou
     await Promise.all(running.map((worker) => worker.stop(pick(['SIGTERM', 'SIGKILL']))));
     for (const groupId of groupIds) await deleteGroup(kafka.brokers, groupId);
     for (const worker of running) worker.start();
+  }
+
+  async function receiverOutage() {
+    const { answer } = receiver;
+    receiver.answer = () => pick(['drop', [500], [503, { 'retry-after': '1' }]]);
+    await sleep(3000);
+    receiver.answer = answer;
   }
 
   function dropConnections() {
@@ -114,6 +121,7 @@ export function faultsOf({ kafka, redis, workers, spare, pick, changeLists, grou
     ...Object.fromEntries(
       workers.map(({ args: [stage] }) => [`kill -9 a ${stage} worker`, () => restartWorker(stage, 'SIGKILL')]),
     ),
+    "the webhook's receiver fails": receiverOutage,
     'the word lists change': restartWithOtherLists,
     "all workers stop, and their groups' offsets expire": expireOffsets,
     'a worker leaves and comes back': () => restartWorker(undefined, 'SIGTERM'),

@@ -4,6 +4,7 @@ import { createMemoryStore } from '../../src/backends/embedded/memory-store.ts';
 import { openKafkaLog } from '../../src/backends/kafka/kafka-log.ts';
 import { modelOptionsOf } from '../../src/config/model-settings.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
+import { RuleLog } from '../../src/stages/alerts/rule-log.ts';
 import { createStage, EVENT_TOPICS, groupsOf, STAGES, stageSettings, TOPICS } from '../../src/stages/registry.ts';
 import { readRange } from '../../src/storage/log-range.ts';
 import { loadModel } from '../../src/weighting/model.ts';
@@ -12,9 +13,11 @@ import { run } from '../support/child.ts';
 import { WITHOUT_SETTINGS } from '../support/cli.ts';
 import { startKafka } from '../support/kafka.ts';
 import { CLI } from '../support/paths.ts';
+import { startReceiver, WEBHOOK_SECRET } from '../support/receiver.ts';
 import { startRedisCluster } from '../support/redis.ts';
 import { freshNamespace, tempFolder } from '../support/scratch.ts';
 import { waitFor } from '../support/wait.ts';
+import { RULES, WEBHOOK } from './alerts-check.ts';
 import { check, readRedis, readTopics } from './checker.ts';
 import { faultsOf, SESSION_MS } from './faults.ts';
 import { RETENTION_MS, sendLoad } from './load.ts';
@@ -53,6 +56,13 @@ export async function catchUp(log, group, topic) {
 async function allCatchUp(log) {
   await catchUp(log, 'vectorize', 'documents');
   await Promise.all(READERS.flatMap((stage) => groupsOf(stage, SHARDS)).map((group) => catchUp(log, group, 'ordered')));
+}
+
+async function allDelivered(log) {
+  const [{ end }] = await log.bounds('trends');
+  const trendsRead = async () => JSON.parse((await log.checkpoints('alerts', 'ordered')).get(0).metadata).trends;
+  await waitFor('the alerts of trends', async () => (await trendsRead()) >= end, { timeoutMs: RECOVERY_MS });
+  await catchUp(log, `webhook-${WEBHOOK}`, 'alerts');
 }
 
 /** An idle worker finds lost counts at its next look, and a recount commits nothing to wait for. */
@@ -105,7 +115,9 @@ export async function runChaos(
   const log = await openKafkaLog({ brokers: kafka.brokers.split(','), namespace, partitions: PARTITIONS }, TOPICS);
   const cli = without ? commandWithout(without) : CLI;
   const place = { brokers: kafka.brokers, redis: redis.nodes.map(({ url }) => url), namespace };
-  const args = argsOf({ ...FLAGS, ...place });
+  const receiver = await startReceiver();
+  await new RuleLog(log).putAll(RULES);
+  const args = argsOf({ ...FLAGS, ...place, webhooks: `${WEBHOOK}=${receiver.url}`, webhookSecret: WEBHOOK_SECRET });
   const worker = (...own) =>
     new SupervisedWorker(cli, [...own, ...args, ...argsOf({ sessionTimeout: `${SESSION_MS / 1000}s`, probePort: 0 })]);
   // Only the vectorizers get the word lists, so that the other stages' events depend on the ordered log alone.
@@ -124,8 +136,10 @@ export async function runChaos(
   const readers = READERS.flatMap(({ name, sharded }) => (sharded ? shards(name) : worker(name)));
   const workers = [vectorizer(), vectorizer(), ...readers].map((each) => each.start());
   const spare = vectorizer();
-  const groupIds = STAGES.flatMap((stage) => groupsOf(stage, SHARDS)).map((group) => log.groupIdOf(group));
-  const faults = faultsOf({ kafka, redis, workers, spare, pick, changeLists, groupIds });
+  const groupIds = [...STAGES.flatMap((stage) => groupsOf(stage, SHARDS)), `webhook-${WEBHOOK}`].map((group) =>
+    log.groupIdOf(group),
+  );
+  const faults = faultsOf({ kafka, redis, workers, spare, pick, changeLists, groupIds, receiver });
   const stopLoad = new AbortController();
   const load = sendLoad(log, seed, perSecond, stopLoad.signal);
   const injected = [];
@@ -163,13 +177,17 @@ export async function runChaos(
     await allCatchUp(log);
     const rebuilt = await settledCounts(redis, namespace);
     const unbroken = {};
-    for (const { name, events } of READERS) unbroken[events.name] = await unbrokenEvents(log, name);
+    await allDelivered(log);
+    // The checker works out the alerts by itself.
+    for (const { name, events } of READERS.filter(({ reads }) => !reads))
+      unbroken[events.name] = await unbrokenEvents(log, name);
     const topics = await readTopics(kafka.brokers, namespace, ['documents', ...EVENT_TOPICS.map(({ name }) => name)]);
     const result = check({
       topics,
       unbroken,
       counts,
       rebuilt,
+      received: receiver.taken,
       lists: lists(),
       partitions: PARTITIONS,
       retentionMs: RETENTION_MS,
@@ -187,6 +205,7 @@ export async function runChaos(
   } finally {
     stopLoad.abort();
     await Promise.all([...workers, spare].map((each) => each.stop('SIGKILL')));
+    receiver.close();
     await log.close();
     await load;
   }

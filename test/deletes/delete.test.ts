@@ -18,6 +18,7 @@ const ROUTES = [
   'terms/ferry',
   'trends',
   'storylines',
+  'alerts/ferry',
   'dead-letters',
   'compare/choices',
   'compare?by=periods&a=2024-01-10&b=2024-01-09&format=csv',
@@ -35,8 +36,13 @@ describe.each(backends())('after a delete: $name', ({ place }) => {
     stream.close();
     return stream;
   }
-  const counts = { keywords: sent.length, similar: sent.length - 1, trends: 1, 'dead-letters': 1 };
-  const finalCounts = { ...counts, keywords: counts.keywords + deletes.length + 1, similar: counts.similar + 3 };
+  const counts = { keywords: sent.length, similar: sent.length - 1, trends: 1, alerts: 6, 'dead-letters': 1 };
+  const finalCounts = {
+    ...counts,
+    keywords: counts.keywords + deletes.length + 1,
+    similar: counts.similar + 3,
+    alerts: 9,
+  };
   const everyRoute = async () => {
     const answers = await Promise.all(ROUTES.map((path) => call(gateway.url, `/api/${path}`)));
     const analysis = await call(gateway.url, '/api/analyze', { body: 'ferry ticket refund passenger harbour' });

@@ -53,6 +53,8 @@ export const FINAL_SIZE = SENT_SIZE - 2;
 export async function serve(flags, cli?) {
   const { child, url } = await startHttpCli(['serve', '--trend-window', '1d', ...flags], { cli });
   const get = async (path) => (await call(url, `/api/${path}`)).json;
+  // 0.1.1 has no rules.
+  if (!cli) await fetch(`${url}/api/alerts/ferry`, { method: 'PUT', body: '{"match": "ferry"}' });
   return {
     child,
     url,

@@ -15,7 +15,7 @@ import { toolPath } from '../support/tools.ts';
 import { alertRules, DEPLOY, dashboardQueries, readDeployFile } from './files.ts';
 import { settingsOf } from './settings.ts';
 
-const WORKERS = ['vectorize', 'similarity', 'storylines', 'trends'];
+const WORKERS = ['vectorize', 'similarity', 'storylines', 'trends', 'alerts'];
 
 /** The services as Compose understands them, with the container's paths moved into a folder. */
 async function readServices(files = {}) {

@@ -22,7 +22,7 @@ function named(name) {
 }
 
 describe('the Kubernetes manifests', () => {
-  it.each(['vectorize', 'similarity', 'storylines', 'trends', 'gateway'])(
+  it.each(['vectorize', 'similarity', 'storylines', 'trends', 'alerts', 'gateway'])(
     'run %s where its probes look for it',
     async (role) => {
       const { selector, template } = named(`termstream-${role}`);

@@ -15,6 +15,7 @@ const HEALTHY = {
   [`termstream_ready${vectorize}`]: '1x30',
   'termstream_ready{stage="similarity",group="similarity"}': '1x30',
   'termstream_ready{stage="storylines",group="storylines"}': '1x30',
+  'termstream_ready{stage="alerts",group="alerts"}': '1x30',
   [`termstream_ready${trends}`]: '1x30',
   [`termstream_documents_total${vectorize}`]: '0+6000x30',
   [`termstream_dead_letters_total${vectorize}`]: '0+1x30',

@@ -66,10 +66,10 @@ describe('with settings', () => {
     const { paths } = (await call(url, '/api/openapi.json')).json;
     for (const [path, methods] of Object.entries<object>(paths)) {
       for (const method of Object.keys(methods)) {
-        const body = method === 'post' ? 'a text' : undefined;
-        const other = method === 'post' && path === '/api/documents' ? 'reader' : 'writer';
+        const isReading = method === 'get' || ['/api/analyze', '/api/alerts/try'].includes(path);
+        const other = isReading ? 'writer' : 'reader';
         for (const headers of [{}, bearer('wrong'), bearer(other)]) {
-          expect((await call(url, path, { body, headers })).status, `${method} ${path}`).toBe(401);
+          expect((await fetch(url + path, { method, headers })).status, `${method} ${path}`).toBe(401);
         }
       }
     }

@@ -123,7 +123,13 @@ for (const backend of backends) {
         problems: [],
         lag: { vectorize: 0 },
       });
-      expect(stats.workers.map(({ stage }) => stage)).toEqual(['vectorize', 'similarity', 'storylines', 'trends']);
+      expect(stats.workers.map(({ stage }) => stage)).toEqual([
+        'vectorize',
+        'similarity',
+        'storylines',
+        'trends',
+        'alerts',
+      ]);
       expect(statsHistorySchema.parse(await get('stats/history')).samples.length).toBeGreaterThan(0);
       expect(schemas.trendListSchema.parse(await get('trends')).notice).toBeTruthy();
       expect((await call(url, '/metrics')).text).toContain('termstream_ingested_documents_total 2');

@@ -155,6 +155,7 @@ describe('followEvents', () => {
     const seen: number[] = [];
     const gateway = { url: `http://127.0.0.1:${proxy.port}` };
     for await (const { events } of followEvents(gateway, { topic: 'similar', fromBeginning: true })) {
+      if (events.length === 0) continue;
       if (seen.push(...events.map((event) => JSON.parse(event).n)) >= 5) break;
       if (seen.length !== 2) continue;
       proxy.dropConnections();

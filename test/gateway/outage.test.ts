@@ -38,6 +38,7 @@ describe.skipIf(lacks('kafka', 'redis'))('a gateway in its own process', () => {
         'No similarity-0 worker is running.',
         'No storylines worker is running.',
         'No trends worker is running.',
+        'No alerts worker is running.',
       ],
     });
   });

@@ -8,7 +8,8 @@ import { backends, inPieces, openPipeline } from '../backends/pipeline.ts';
 import { startHttpCli } from '../support/cli.ts';
 import { tempFolder } from '../support/scratch.ts';
 
-const READERS = STAGES.filter(({ input }) => input.name === 'ordered');
+/** With no rules, the alerts stage does not read its input. */
+const READERS = STAGES.filter(({ input, reads }) => input.name === 'ordered' && !reads);
 const JUNK = [null, '', '{"id":"a"}', 'plain text', '\0\0\0\0\x07avro', '\x05 binary', '\x02\xff\0\0\0[0,'];
 const recordOf = (text) => ({ key: null, value: text === null ? null : Buffer.from(text, 'latin1') });
 

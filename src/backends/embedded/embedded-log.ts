@@ -24,8 +24,8 @@ import type { LocalMap } from './local-storage.ts';
 
 /** LMDB holds a transaction's pages in memory. */
 const COPY_BYTES = 32 * 2 ** 20;
-/** These topics drop a record only after every stage has read it. */
-const STAGE_INPUTS: readonly Topic[] = ['documents', 'ordered'];
+/** These topics drop a record only after every stage has read it. No stage commits in the rules, so they stay. */
+const STAGE_INPUTS: readonly Topic[] = ['documents', 'ordered', 'rules'];
 
 interface Extent {
   start: number;

@@ -50,7 +50,7 @@ function keepingOf(options: TopicOptions, { name, permanent }: TopicDefinition):
     return { 'cleanup.policy': 'compact', 'segment.bytes': SMALL_SEGMENT_BYTES, 'max.compaction.lag.ms': DAY_MS };
   }
   if (name === 'documents') return { ...ageLimit(neededRetention(options)), 'retention.bytes': FOREVER };
-  if (permanent) return { ...ageLimit(FOREVER), 'retention.bytes': 2 ** 30 };
+  if (permanent) return { ...ageLimit(FOREVER), 'retention.bytes': name === 'rules' ? FOREVER : 2 ** 30 };
   if (name !== 'ordered') return ageLimit(WEEK_MS);
   // Without --retention it is limited only by size, because the similarity window may reach back any length of time.
   const size = { 'retention.bytes': orderedLogBytes(options), 'segment.bytes': 2 * MAX_MESSAGE_BYTES };

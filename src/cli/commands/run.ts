@@ -15,8 +15,14 @@ import { reportBadInput } from '../input/report.ts';
 import { joinLines, Output } from '../output.ts';
 import { printNotice } from '../progress.ts';
 
-const { shards: _shards, shard: _shard, ...unshardedSettings } = stageSettings;
-const topics = STAGES.map(({ events }) => events);
+const {
+  shards: _shards,
+  shard: _shard,
+  webhooks: _webhooks,
+  webhookSecret: _secret,
+  ...unshardedSettings
+} = stageSettings;
+const topics = STAGES.filter(({ reads }) => !reads).map(({ events }) => events);
 
 async function matchOf(query: string, { newAnalyzer }: Model, topic: EventTopic, fields: FieldOptions) {
   const { compileMatch, RecentInput } = await import('../match.ts');
@@ -43,7 +49,7 @@ export const command = defineCommand({
     'zcat archive.jsonl.gz | termstream run - --emit trends --trend-window 1d',
   ],
   async run(paths, given) {
-    const settings = { ...given, shards: 1, shard: 0 };
+    const settings = { ...given, shards: 1, shard: 0, webhooks: undefined, webhookSecret: undefined };
     const { emit } = settings;
     const needed = stagesFor(emit);
     const model = await loadModel(modelOptionsOf(settings));

@@ -7,7 +7,7 @@ import { HttpError } from './http-error.ts';
 
 /** One route of the API, with all that the server and the OpenAPI description need to know of it. */
 export interface Route<Q extends z.ZodObject = z.ZodObject, R extends z.ZodType = z.ZodType> {
-  readonly method: 'GET' | 'POST' | 'DELETE';
+  readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** A last part in braces takes the rest of the path, and joins the query under that name. */
   readonly path: string;
   readonly summary: string;

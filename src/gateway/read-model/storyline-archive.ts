@@ -57,6 +57,11 @@ export class StorylineArchive {
     return this.storylines;
   }
 
+  async idsOf(documentIds: readonly string[]): Promise<(string | undefined)[]> {
+    await this.catchUp();
+    return documentIds.map((id) => this.documents.get(id)?.storyline.id);
+  }
+
   /** The storyline of each of these documents. */
   async ofDocuments(ids: readonly string[]): Promise<({ id: string; title: string; size: number } | undefined)[]> {
     await this.catchUp();
