@@ -3,6 +3,7 @@ import type { CorpusTotals, Weighting } from '../weighting/weighting.ts';
 import { type ForwardIndex, HEADER, LENGTH, MAX_COUNT } from './forward-index.ts';
 import type { FrozenWeights } from './frozen-weights.ts';
 import { prefetch } from './prefetch.ts';
+import { TemplateIndex } from './templates/template-index.ts';
 import { ROW, type TermTable } from './term-table.ts';
 
 /** A term's tier says how many vectors have it: 0 for over half, 1 for over a quarter, and so on. */
@@ -32,6 +33,8 @@ export class Postings {
   /** The same three arrays, to be read four bytes at a time. */
   packed = { prefixNorms: new Int32Array(0), norms: new Int32Array(0), heads: new Int32Array(0) };
   frozen!: FrozenWeights;
+  /** Its vectors have a slot here, and no postings. */
+  readonly templates: TemplateIndex;
   /** By slot: the square of `norms`, not rounded. */
   private squares = new Float64Array(0);
   private poolUsed = 0;
@@ -46,6 +49,7 @@ export class Postings {
     this.weighting = weighting;
     this.table = table;
     this.forward = forward;
+    this.templates = new TemplateIndex(weighting, table, forward);
   }
 
   /** The impact that stands for 1. */
@@ -72,6 +76,7 @@ export class Postings {
     frozen.freezeNewTerms(frozen.totals);
     this.allocateLists();
     this.pool = emptied(this.pool, this.poolUsed + 1);
+    this.templates.reset(frozen);
   }
 
   /** Indexes the terms and vectors that were added since the last call. */
@@ -79,7 +84,10 @@ export class Postings {
     const { table, frozen } = this;
     for (let row = frozen.end; row < table.end; row += ROW) table.tiers[row] = TIERS - 1;
     frozen.freezeNewTerms(totals);
-    while (this.size < this.forward.size) this.append(this.size++);
+    for (; this.size < this.forward.size; this.size++) {
+      if (this.templates.take(this.size)) this.leaveEmpty(this.size);
+      else this.append(this.size);
+    }
   }
 
   /** For terms whose df has moved away from its anchor: lowers the norms of the vectors that have them. */
@@ -99,6 +107,7 @@ export class Postings {
         norms[slot] = BYTE_UNIT * Math.sqrt(squares[slot]);
       }
     }
+    this.templates.lowerNorms(rows, size);
   }
 
   /** Gives each term room in the pool, a tier and, for a head term, a column. */
@@ -117,6 +126,11 @@ export class Postings {
     this.poolUsed = used;
     common.sort((a, b) => uses[b] - uses[a]);
     for (const [rank, row] of common.slice(0, this.columns - 1).entries()) tiers[row] |= (rank + 1) << 8;
+  }
+
+  private leaveEmpty(slot: number): void {
+    this.norms[slot] = BYTE_UNIT;
+    for (let tier = 0; tier < TIERS; tier++) this.prefixNorms[tier * this.capacity + slot] = 0;
   }
 
   private append(slot: number): void {

@@ -109,7 +109,12 @@ export class QueryVector {
     return shared;
   }
 
-  private idfAt(df: number): number {
+  /** The tf of the cell at `start + at`, in the vector that begins at `start`. */
+  tfAt(data: Int32Array, start: number, at: number): number {
+    return this.weighting.tf(data[start + at + 1], data[start + LENGTH], data[start + MAX_COUNT], this.totals);
+  }
+
+  idfAt(df: number): number {
     return this.weighting.keeps(df, this.totals) ? this.weighting.idf(df, this.totals) : 0;
   }
 

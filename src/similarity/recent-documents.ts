@@ -5,6 +5,8 @@ export class Member<D> {
   /** Lower for an older document. */
   readonly arrival: number;
   slot: number;
+  /** Whether it was the first to have its vector. */
+  broughtVector = false;
   older: Member<D> | undefined = undefined;
   newer: Member<D> | undefined = undefined;
   /** A ring of the documents that share a vector, in order of arrival. */
@@ -53,6 +55,7 @@ export class RecentDocuments<D extends Identified> {
       first.previousEqual = member;
     } else {
       this.firsts[slot] = member;
+      member.broughtVector = true;
     }
     this.mapOf(document).set(document.id, member);
     this.size++;

@@ -1,5 +1,6 @@
 import type { TermCounts } from '../analysis/analyzer.ts';
 import type { CorpusTotals, Weighting } from '../weighting/weighting.ts';
+import { BestNeighbors } from './best-neighbors.ts';
 import { Candidates } from './candidates.ts';
 import { ForwardIndex } from './forward-index.ts';
 import { FrozenWeights, NARROW_MARGIN } from './frozen-weights.ts';
@@ -114,7 +115,7 @@ export class SimilarityIndex<D extends Identified> {
     const { table, postings } = this;
     this.forgetTerms();
     const rows = table.rowsOf(dictionary, terms, true);
-    const { versions, df: known, uses } = table;
+    const { versions, df: known, uses, templateTerms } = table;
     const frozenEnd = this.built ? postings.frozen.end : 0;
     let drifted = 0;
     prefetch(uses, rows, 0, terms.length);
@@ -122,6 +123,7 @@ export class SimilarityIndex<D extends Identified> {
       const row = rows[i];
       if (version < versions[row >> 1]) continue;
       versions[row >> 1] = version;
+      if (templateTerms[row] !== 0 && this.built && known[row >> 1] !== df[i]) postings.templates.onNewDf(row);
       known[row >> 1] = df[i];
       if (row < frozenEnd && !postings.frozen.isNearAnchor(row, df[i])) rows[drifted++] = row;
     }
@@ -197,28 +199,20 @@ export class SimilarityIndex<D extends Identified> {
     postings.catchUp(totals);
   }
 
-  private nearest({ neighbors, minScore, sharedTerms = 0 }: SearchOptions, own?: Member<D>): Neighbor<D>[] {
-    const { query, candidates, forward } = this;
+  private nearest(options: SearchOptions, own?: Member<D>): Neighbor<D>[] {
+    const { query, candidates, forward, postings } = this;
+    const { sharedTerms = 0 } = options;
     if (query.size === 0) return [];
-    const work = candidates.find(minScore, this.postings.frozen.tfDrift(this.totals));
+    const best = new BestNeighbors(this.documents, options, own);
+    const tfDrift = postings.frozen.tfDrift(this.totals);
+    postings.templates.search(query, tfDrift, best);
+    const work = candidates.find(Math.min(best.least, 1), tfDrift);
     this.wasted += (work * forward.released) / forward.size;
-
-    const best: Member<D>[] = [];
-    const scores: number[] = [];
-    let least = neighbors > 0 ? minScore : Number.POSITIVE_INFINITY;
-    for (let slot = candidates.next(least); slot >= 0; slot = candidates.next(least)) {
-      const score = query.cosine(slot);
-      if (score < least || score === 0) continue;
-      const first = this.documents.firsts[slot] as Member<D>;
-      let member = first;
-      do {
-        if (member !== own && !insert(best, scores, member, score, neighbors)) break;
-        member = member.nextEqual;
-      } while (member !== first);
-      if (best.length === neighbors) least = scores[neighbors - 1];
+    for (let slot = candidates.next(best.least); slot >= 0; slot = candidates.next(best.least)) {
+      best.offer(slot, query.cosine(slot));
     }
-    const found = best.map(({ document, slot }, i) => {
-      const score = scores[i];
+    const found = best.members.map(({ document, slot }, i) => {
+      const score = best.scores[i];
       return { document, score, shared: sharedTerms > 0 ? query.shared(slot, score, sharedTerms) : NO_SHARED };
     });
     query.unload();
@@ -250,19 +244,4 @@ export class SimilarityIndex<D extends Identified> {
     forward.moveTerms(table.forgetUnused());
     this.built = false;
   }
-}
-
-/** Inserts a document into the sorted `best`. Returns false if `most` others are better. */
-function insert<D>(best: Member<D>[], scores: number[], member: Member<D>, score: number, most: number): boolean {
-  let at = best.length;
-  while (at > 0 && (scores[at - 1] < score || (scores[at - 1] === score && best[at - 1].arrival > member.arrival)))
-    at--;
-  if (at === most) return false;
-  for (let from = Math.min(best.length, most - 1); from > at; from--) {
-    best[from] = best[from - 1];
-    scores[from] = scores[from - 1];
-  }
-  best[at] = member;
-  scores[at] = score;
-  return true;
 }

@@ -28,6 +28,8 @@ export class TermTable {
   frozenIdfs!: Float32Array;
   lowerBounds!: Float32Array;
   anchors!: Float32Array;
+  /** Where `TemplateIndex` keeps the templates that have the term, or 0. */
+  templateTerms!: Int32Array;
   /** How many terms some vector has. */
   used = 0;
   private records = new Int32Array(0);
@@ -119,6 +121,7 @@ export class TermTable {
     this.anchors = new Float32Array(buffer, 40);
     this.lowerBounds = new Float32Array(buffer, 44);
     this.limits = new Int32Array(buffer, 48);
+    this.templateTerms = new Int32Array(buffer, 52);
   }
 }
 
