@@ -7,6 +7,7 @@ import type { Token, TokenReader } from './token-reader.ts';
 const TWO_WORDS = /^(\p{sc=Latin}+)[- ]([\p{sc=Latin}\d]+)$/u;
 const LATIN_JOINT = /(?<=\p{sc=Latin})[- ](?=[\p{sc=Latin}\d])/gu;
 const KOREAN = /^(?=.*[가-힣])[가-힣a-z\d ]+$/;
+const KOREAN_WORDS = /^[가-힣][가-힣 ]{3,15}$/;
 /** The last word of a prefix, and what comes before it. */
 const LAST_WORD = /^(.*?)([^\s\-/,;:]*)$/su;
 /** A longer phrase is a quotation, and is found only as it is written. */
@@ -36,9 +37,22 @@ function otherSpellings(reader: TokenReader, text: string): Token[][] {
   return others;
 }
 
+/** Korean is read otherwise with other spacing. Apart, 자가 in 자가격리 has a particle, and 두기 in 거리두기 is a verb. */
+function otherSpacings(reader: TokenReader, text: string): Token[][] {
+  if (!reader.parts.isEnabled || !KOREAN_WORDS.test(text)) return [];
+  const closed = text.replaceAll(' ', '');
+  const cuts = reader.parts.of(closed)?.starts.filter((start) => start > 1 && start < closed.length - 1) ?? [];
+  const spacings = cuts.map((cut) => [closed.slice(0, cut), closed.slice(cut)]);
+  const isSound = (words: string[]): boolean => words.every((word) => reader.termsOf(word).length > 0);
+  const spaced = spacings.filter(isSound).map((words) => reader.tokensOf(words.join(' ')));
+  const joined = reader.tokensOf(closed);
+  const isWhole = joined.map(({ written }) => written).join('') === closed;
+  return [...spaced, ...(isWhole ? [joined] : [])].filter((tokens) => tokens.every(({ term }) => term !== ''));
+}
+
 /** `tokens` are those of `text`. */
 export function spellingsOf(reader: TokenReader, text: string, tokens: readonly Token[]): Phrase[] {
-  return phrasesOf(reader, [tokens, ...otherSpellings(reader, text)], false);
+  return phrasesOf(reader, [tokens, ...otherSpellings(reader, text), ...otherSpacings(reader, text.normalize())], false);
 }
 
 /** Words in a row as one phrase, where that finds more than each word alone. */

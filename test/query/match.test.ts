@@ -57,6 +57,14 @@ describe('a query', () => {
     ['삼성전자', '삼성 전자가 발표했다', true],
     ['삼성전자', '삼성의 전자 제품', false],
     ['"삼성 전자"', '삼성전자가 발표했다', true],
+    ['강원', '강원도에 눈이 온다', true],
+    ['대학', '서울대학교 연구팀', true],
+    ['산불', '산불진화헬기를 띄웠다', true],
+    ['카카오', '카카오뱅크 대출', true],
+    ['인도', '인도네시아 대통령', false],
+    ['스키', '젤렌스키 대통령', false],
+    ['거리두기', '사회적 거리 두기 연장', true],
+    ['자가격리', '자가격리자에게 안내했다', true],
     ['한전', '한 전 총리', false],
     ['금리인상', '기준금리를 인상했다', true],
     ['"금리 인상"', '금리 동결과 요금 인상', false],
@@ -122,6 +130,11 @@ describe('a query', () => {
     expect(snippet).toMatch(/^Ferry fares rise, and 저금리가 [^<]{150,200}…$/);
     expect(marks.map((mark) => snippet.slice(...mark))).toEqual(['Ferry fares', '저금리']);
     expect({ titleMarks, matched }).toEqual({ titleMarks: [[3, 14]], matched: ['ferry fares', '저금리'] });
+  });
+
+  it('finds its marks after words that the analyzer spells otherwise', () => {
+    const subject = language.textSubject({ text: 'U.S 시․도 walrus, U.S. 시·도' });
+    expect(highlight(language.compile('walrus'), subject).marks).toEqual([[8, 14]]);
   });
 
   it('marks what the analyzer counts', () => {

@@ -1,20 +1,23 @@
 import { Class, classAt } from './characters.ts';
+import { MIDDLE_DOTS } from './korean/context.ts';
 
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;
+const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const LONGEST_GAP = 100 * REACH;
 export const NOT_FOUND = -1;
 
 /** Keeps the length, which `toLowerCase` alone would not. */
 function fold(text: string): string {
-  return text.replaceAll('İ', 'i').toLowerCase().replace(/[‘’ʼ]/g, "'");
+  return text.replaceAll('İ', 'i').toLowerCase().replace(/[‘’ʼ]/g, "'").replace(MIDDLE_DOT, '·').replace(/[‐‑]/g, '-');
 }
 
 /** Where each of a text's tokens starts in it, or `NOT_FOUND`. The analyzer keeps no positions, which would slow it down. */
 export function tokenStarts(text: string, tokens: readonly string[]): Int32Array {
   const starts = new Int32Array(tokens.length).fill(NOT_FOUND);
   for (let i = 0, at = 0, reach = REACH; i < tokens.length; i++) {
-    const written = tokens[i];
+    // The analyzer gives initials their last full stop, even where the text has none.
+    const written = tokens[i].endsWith('.') ? tokens[i].slice(0, -1) : tokens[i];
     if (written === '') continue;
     let start = at;
     while (start < Math.min(text.length, at + LONGEST_GAP) && !startsToken(text, start, written)) start++;
