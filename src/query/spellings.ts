@@ -52,7 +52,11 @@ function otherSpacings(reader: TokenReader, text: string): Token[][] {
 
 /** `tokens` are those of `text`. */
 export function spellingsOf(reader: TokenReader, text: string, tokens: readonly Token[]): Phrase[] {
-  return phrasesOf(reader, [tokens, ...otherSpellings(reader, text), ...otherSpacings(reader, text.normalize())], false);
+  return phrasesOf(
+    reader,
+    [tokens, ...otherSpellings(reader, text), ...otherSpacings(reader, text.normalize())],
+    false,
+  );
 }
 
 /** Words in a row as one phrase, where that finds more than each word alone. */

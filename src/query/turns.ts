@@ -10,6 +10,14 @@ export class Turns {
     return performance.now() > this.end;
   }
 
+  /** Runs a generator to its end. It may pause wherever that yields. */
+  async run<T>(steps: Iterator<void, T, void>): Promise<T> {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (this.isOver) await this.next();
+    }
+  }
+
   async next(): Promise<void> {
     await setImmediate();
     this.end = performance.now() + TURN_MS;

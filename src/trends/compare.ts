@@ -2,6 +2,7 @@ import type { TermCounts } from '../analysis/analyzer.ts';
 import { DEFAULT_MODEL_OPTIONS } from '../weighting/model.ts';
 import { type CorpusTotals, highestCount, Weighting } from '../weighting/weighting.ts';
 import { gSquared, logOddsRatio, weightedLogOdds } from './log-odds.ts';
+import { finish, forEachInSteps, type Steps, sortInSteps } from './steps.ts';
 
 export const COMPARE_METHODS = ['log-odds', 'weighted-log-odds', 'tfidf-ratio'] as const;
 export type CompareMethod = (typeof COMPARE_METHODS)[number];
@@ -49,6 +50,10 @@ export function sumCounts(documents: readonly TermCounts[], dictionary: readonly
 
 /** Every term of either side, the most typical of A first and the most typical of B last. */
 export function compareCounts(a: Counts, b: Counts, options: CompareOptions): TermComparison[] {
+  return finish(compareInSteps(a, b, options));
+}
+
+export function* compareInSteps(a: Counts, b: Counts, options: CompareOptions): Steps<TermComparison[]> {
   const { method, weighting = new Weighting(DEFAULT_MODEL_OPTIONS) } = options;
   const totalA = sum(a);
   const totalB = sum(b);
@@ -57,10 +62,12 @@ export function compareCounts(a: Counts, b: Counts, options: CompareOptions): Te
     df: (term: string): number => Number(a.has(term)) + Number(b.has(term)),
   };
   const keeps = (term: string): boolean => weighting.keeps(corpus.df(term), corpus.totals);
-  const terms = [...a.keys(), ...[...b.keys()].filter((term) => !a.has(term))].filter(keeps);
-  const weigh = (counts: Counts, total: number): Side => weighSide(terms, counts, total, weighting, corpus);
-  const sides = method === 'tfidf-ratio' ? [weigh(a, totalA), weigh(b, totalB)] : undefined;
-  const rows = terms.map((term, i): TermComparison => {
+  const terms: string[] = [];
+  yield* forEachInSteps(a.keys(), (term) => keeps(term) && terms.push(term));
+  yield* forEachInSteps(b.keys(), (term) => !a.has(term) && keeps(term) && terms.push(term));
+  const weigh = (counts: Counts, total: number): Steps<Side> => weighSide(terms, counts, total, weighting, corpus);
+  const sides = method === 'tfidf-ratio' ? [yield* weigh(a, totalA), yield* weigh(b, totalB)] : undefined;
+  const rowOf = (term: string, i: number): TermComparison => {
     const countA = a.get(term) ?? 0;
     const countB = b.get(term) ?? 0;
     if (sides) {
@@ -82,8 +89,10 @@ export function compareCounts(a: Counts, b: Counts, options: CompareOptions): Te
     }
     const score = logOddsRatio(countA, totalA, countB, totalB);
     return { term, score, countA, totalA, countB, totalB, g2: gSquared(countA, totalA, countB, totalB) };
-  });
-  return rows.sort((x, y) => y.score - x.score || (x.term < y.term ? -1 : 1));
+  };
+  const rows: TermComparison[] = [];
+  yield* forEachInSteps(terms, (term, i) => rows.push(rowOf(term, i)));
+  return yield* sortInSteps(rows, (x, y) => y.score - x.score || (x.term < y.term ? -1 : 1));
 }
 
 interface Side {
@@ -93,16 +102,23 @@ interface Side {
   share(count: number): number;
 }
 
-function weighSide(
+function* weighSide(
   terms: readonly string[],
   counts: Counts,
   length: number,
   weighting: Weighting,
   { totals, df }: NonNullable<CompareOptions['corpus']>,
-): Side {
-  const present = Int32Array.from(terms.keys()).filter((i) => counts.get(terms[i]));
-  const document = { terms: present, counts: present.map((i) => counts.get(terms[i]) ?? 0), length };
-  const vector = weighting.weighUnscaled(document, Float64Array.from(terms, df), totals);
+): Steps<Side> {
+  const [allCounts, allDf] = [new Int32Array(terms.length), new Float64Array(terms.length)];
+  const held: number[] = [];
+  yield* forEachInSteps(terms, (term, i) => {
+    allCounts[i] = counts.get(term) ?? 0;
+    allDf[i] = df(term);
+    if (allCounts[i] > 0) held.push(i);
+  });
+  const present = new Int32Array(held);
+  const document = { terms: present, counts: present.map((i) => allCounts[i]), length };
+  const vector = weighting.weighUnscaled(document, allDf, totals);
   const norm = weighting.norm(vector);
   const weights = new Float64Array(terms.length);
   for (let i = 0; i < vector.size; i++) weights[vector.terms[i]] = vector.weights[i] / norm;

@@ -1,3 +1,4 @@
+import { Turns } from '../../query/turns.ts';
 import type { EventReader } from '../../runtime/event-reader.ts';
 import { sharedCall } from '../../runtime/shared-call.ts';
 import { parseRecord, type StoredEvent, TOPIC } from '../../stages/storylines/event-records.ts';
@@ -88,9 +89,11 @@ export class StorylineArchive {
     const first = Math.max(start, end - this.capacity);
     const from = this.next > end ? first : Math.max(this.next, first);
     this.next = from;
+    const turns = new Turns();
     try {
       for await (const { records, next } of readRange(log, TOPIC, { partition: 0, start: from, end })) {
         for (const record of records) {
+          if (turns.isOver) await turns.next();
           const stored = parseRecord(record);
           if (stored) this.add(stored, record.offset);
         }

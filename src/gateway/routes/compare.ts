@@ -1,13 +1,15 @@
 import { z } from 'zod';
-import { csvFile } from '../../output/spreadsheet.ts';
+import { csvFile, csvLines } from '../../output/spreadsheet.ts';
 import { startOf } from '../../output/text-start.ts';
+import { Turns } from '../../query/turns.ts';
 import type { TrendArchive } from '../../stages/trends/archive.ts';
 import { readCounts } from '../../storage/counts.ts';
 import type { Store } from '../../storage/store.ts';
 import { parsePeriod } from '../../time/period.ts';
 import type { TimeZone } from '../../time/time-zone.ts';
-import { COMPARE_METHODS, compareCounts, type TermComparison } from '../../trends/compare.ts';
-import type { Weighting } from '../../weighting/weighting.ts';
+import { COMPARE_METHODS, type CompareOptions, compareInSteps, type TermComparison } from '../../trends/compare.ts';
+import { forEachInSteps, type Steps } from '../../trends/steps.ts';
+import type { CorpusTotals, Weighting } from '../../weighting/weighting.ts';
 import { HttpError } from '../http/http-error.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import type { Explorer } from '../read-model/explorer.ts';
@@ -16,6 +18,8 @@ import { withIsoTimes } from './trends.ts';
 
 /** Every row has both names, and a document's is its title. */
 const CSV_NAME_LENGTH = 100;
+/** Other requests get their turn after so many. */
+const [CSV_ROWS_AT_ONCE, TERMS_AT_ONCE] = [500, 2000];
 const KINDS = ['documents', 'groups', 'periods'] as const;
 const COLUMNS = ['term', 'score', 'countA', 'totalA', 'countB', 'totalB', 'g2', 'delta', 'weightA', 'weightB'] as const;
 
@@ -26,13 +30,38 @@ interface Side {
   readonly partial?: string;
 }
 
-function toCsv(rows: readonly TermComparison[], a: string, b: string): string {
+function* toCsv(rows: readonly TermComparison[], a: string, b: string): Steps<string> {
   const columns = COLUMNS.filter((column) => rows.length === 0 || column in rows[0]);
   const names = [a, b].map((name) => startOf(name, CSV_NAME_LENGTH));
-  return csvFile([
-    [...columns, 'nameA', 'nameB'],
-    ...rows.map((row) => [...columns.map((column) => row[column]), ...names]),
-  ]);
+  let csv = csvFile([[...columns, 'nameA', 'nameB']]);
+  for (let from = 0; from < rows.length; from += CSV_ROWS_AT_ONCE) {
+    yield;
+    const part = rows.slice(from, from + CSV_ROWS_AT_ONCE);
+    csv += csvLines(part.map((row) => [...columns.map((column) => row[column]), ...names]));
+  }
+  return csv;
+}
+
+/** The df of every term of two sides. */
+async function corpusOf(
+  store: Store,
+  sides: readonly Side['counts'][],
+  turns: Turns,
+): Promise<CompareOptions['corpus']> {
+  const dfOf = new Map<string, number>();
+  let terms: string[] = [];
+  const read = async (): Promise<CorpusTotals> => {
+    const { df, totals } = await readCounts(store, terms);
+    for (const [i, term] of terms.entries()) dfOf.set(term, df[i]);
+    terms = [];
+    if (turns.isOver) await turns.next();
+    return totals;
+  };
+  for (const counts of sides) {
+    for (const term of counts.keys()) if (!dfOf.has(term) && terms.push(term) === TERMS_AT_ONCE) await read();
+  }
+  // N is read last, so that no df is above it.
+  return { totals: await read(), df: (term) => dfOf.get(term) ?? 0 };
 }
 
 export function compareRoutes(
@@ -80,19 +109,18 @@ export function compareRoutes(
       async handle({ by, method, limit, numbers, format, withCsv, ...names }, _, reply) {
         const { counts: countsA, ...a } = await sideOf(by, names.a, 'a');
         const { counts: countsB, ...b } = await sideOf(by, names.b, 'b');
-        const terms = [...new Set([...countsA.keys(), ...countsB.keys()])];
-        const { df, totals } = await readCounts(store, terms);
-        const dfOf = new Map(terms.map((term, i) => [term, df[i]]));
-        const corpus = { totals, df: (term: string): number => dfOf.get(term) ?? 0 };
-        const rows = compareCounts(countsA, countsB, { method, weighting, corpus }).filter(
-          ({ term }) => numbers || /\p{L}/u.test(term),
-        );
+        const turns = new Turns();
+        const corpus = await corpusOf(store, [countsA, countsB], turns);
+        const all = await turns.run(compareInSteps(countsA, countsB, { method, weighting, corpus }));
+        const rows = numbers ? all : [];
+        if (!numbers) await turns.run(forEachInSteps(all, (row) => /\p{L}/u.test(row.term) && rows.push(row)));
+        const csv = format === 'csv' || withCsv ? await turns.run(toCsv(rows, a.name, b.name)) : undefined;
         if (format === 'csv') {
           reply.header(
             'content-disposition',
             `attachment; filename="${a.partial || b.partial ? 'partial-' : ''}comparison.csv"`,
           );
-          return reply.type('text/csv; charset=utf-8').send(toCsv(rows, a.name, b.name));
+          return reply.type('text/csv; charset=utf-8').send(csv);
         }
         const ends = rows.length > 2 * limit ? [...rows.slice(0, limit), ...rows.slice(-limit)] : rows;
         return {
@@ -101,7 +129,7 @@ export function compareRoutes(
           method,
           termCount: rows.length,
           terms: ends,
-          csv: withCsv ? toCsv(rows, a.name, b.name) : undefined,
+          csv,
         };
       },
     }),

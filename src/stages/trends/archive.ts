@@ -1,5 +1,6 @@
 // What the trends stage publishes for charts and comparisons. Every count is of stories: copies count once.
 
+import { Turns } from '../../query/turns.ts';
 import { checkFormat, hasCode, StreamError } from '../../storage/errors.ts';
 import type { Table, Tables } from '../../storage/table.ts';
 import { hashOf } from '../../trends/counts/vocabulary.ts';
@@ -117,7 +118,7 @@ export class TrendArchive {
         windows.map(({ start, pages }) => pageFields(start, pages)[pageOf(hashOf(term), pages)]),
       );
       return windows.map(({ start, end, stories }, i) => {
-        const [terms, counts] = found[i];
+        const [terms, counts]: Page = JSON.parse(found[i].toString());
         return { start, end, stories, count: counts[terms.indexOf(term)] ?? 0 };
       });
     });
@@ -129,7 +130,8 @@ export class TrendArchive {
       const catalog = await this.catalog();
       const windows = overlapping(catalog, from, to);
       const counts = new Map<string, number>();
-      for (const { start, pages } of windows) await this.addPages(counts, start, pages);
+      const turns = new Turns();
+      for (const { start, pages } of windows) await this.addPages(counts, start, pages, turns);
       const droppedUntil = catalog?.droppedUntil ?? -Infinity;
       const partial =
         from < droppedUntil
@@ -148,7 +150,7 @@ export class TrendArchive {
       const group = catalog?.groups.find((group) => group.name === name);
       const counts = new Map<string, number>();
       if (!group) return { stories: 0, counts, partial: catalog?.hasDroppedGroups ? DROPPED : undefined };
-      await this.addPages(counts, name, group.pages);
+      await this.addPages(counts, name, group.pages, new Turns());
       return {
         stories: group.stories,
         counts,
@@ -165,16 +167,18 @@ export class TrendArchive {
     return catalog;
   }
 
-  private async pages(fields: readonly string[]): Promise<Page[]> {
+  private async pages(fields: readonly string[]): Promise<Buffer[]> {
     const stored = fields.length > 0 ? await this.table.get(fields) : [];
     return stored.map((page) => {
       if (!page) throw new StreamError('CONFLICT', 'The trend archive changed while it was being read. Try again.');
-      return JSON.parse(page.toString());
+      return page;
     });
   }
 
-  private async addPages(sum: Map<string, number>, owner: number | string, pages: number): Promise<void> {
-    for (const [terms, counts] of await this.pages(pageFields(owner, pages))) {
+  private async addPages(sum: Map<string, number>, owner: number | string, pages: number, turns: Turns): Promise<void> {
+    for (const page of await this.pages(pageFields(owner, pages))) {
+      if (turns.isOver) await turns.next();
+      const [terms, counts]: Page = JSON.parse(page.toString());
       for (let i = 0; i < terms.length; i++) sum.set(terms[i], (sum.get(terms[i]) ?? 0) + counts[i]);
     }
   }

@@ -14,7 +14,15 @@ const DISTINCT_SYLLABLES = 3;
 /** Last syllables that leave the meaning of the noun before them as it is: kinds of places, bodies and people, and 입 and 외. */
 const KINDS = '도시군구청교원부대장자사입외';
 /** What each part adds to the cost of a reading. A suffix is likelier than a prefix: 전기|차, and not 전|기차. */
-const Cost = { familiarNoun: 20, rareNoun: 32, suffix: 24, innerSuffix: 26, prefix: 28, hanja: 30, unknownSyllable: 36 } as const;
+const Cost = {
+  familiarNoun: 20,
+  rareNoun: 32,
+  suffix: 24,
+  innerSuffix: 26,
+  prefix: 28,
+  hanja: 30,
+  unknownSyllable: 36,
+} as const;
 
 interface Part {
   readonly start: number;
@@ -77,7 +85,9 @@ function cutsOfUnlisted(lexicon: Lexicon, noun: string): number[] {
   return cutsAround(parts, ({ start, end, cost }) => {
     const isFamiliar = cost === Cost.familiarNoun;
     if (noun.length === SHORTEST_WITH_PARTS) return isFamiliar && isKnown;
-    return isKnown || end - start >= DISTINCT_SYLLABLES || (isFamiliar && isSinoKorean(lexicon, noun.slice(start, end)));
+    return (
+      isKnown || end - start >= DISTINCT_SYLLABLES || (isFamiliar && isSinoKorean(lexicon, noun.slice(start, end)))
+    );
   });
 }
 
@@ -97,7 +107,8 @@ function cheapestParts(lexicon: Lexicon, noun: string): Part[] {
       const entry = end - start > 1 ? lexicon.find(noun, start, end, isPartOfCompound) : NO_ENTRY;
       if (end - start > 1 && entry === NO_ENTRY) continue;
       const isFamiliar = (lexicon.traitsOf(entry) & Trait.familiar) !== 0;
-      const cost = entry === NO_ENTRY ? syllableCost(lexicon, noun, start) : isFamiliar ? Cost.familiarNoun : Cost.rareNoun;
+      const cost =
+        entry === NO_ENTRY ? syllableCost(lexicon, noun, start) : isFamiliar ? Cost.familiarNoun : Cost.rareNoun;
       if (totals[start] + cost >= totals[end]) continue;
       totals[end] = totals[start] + cost;
       lasts[end] = { start, end, cost, entry };
