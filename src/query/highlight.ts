@@ -1,6 +1,7 @@
 import { NOT_FOUND, tokenStarts } from '../analysis/auto/token-spans.ts';
+import type { Tokens } from './phrase.ts';
 import type { Query } from './query.ts';
-import type { TextSubject } from './subject.ts';
+import type { Subject, TextSubject } from './subject.ts';
 
 const SNIPPET_LENGTH = 200;
 /** How much of a snippet comes before its first mark, at most. */
@@ -29,7 +30,9 @@ export interface Layout {
   readonly starts: Int32Array;
 }
 
-interface Hit {
+export type Excerpt = Omit<Highlight, 'titleMarks'>;
+
+export interface Hit {
   readonly start: number;
   readonly end: number;
   /** Which of the query's words it is. */
@@ -58,12 +61,8 @@ function startsIn(text: string, subject: TextSubject, size: number): Int32Array 
 export function highlight(query: Query | undefined, subject: TextSubject): Highlight {
   const { tokens, written, title = '' } = subject;
   const titleSize = Math.min(subject.titleSize, tokens.size);
-  const spans = (query?.wanted ?? []).map(({ spellings, inTitle }) => {
-    const found: number[] = [];
-    for (const phrase of spellings) phrase.count(tokens, inTitle ? titleSize : tokens.size, MOST_OCCURRENCES, found);
-    return found;
-  });
-  /** Those among the tokens that `starts` has, in order. */
+  const spans = query ? spansOf(query, subject, tokens) : [];
+  /** Those among the tokens that `starts` has. */
   const hitsIn = (starts: Int32Array): Hit[] => {
     const hits: Hit[] = [];
     spans.forEach((found, words) => {
@@ -72,23 +71,38 @@ export function highlight(query: Query | undefined, subject: TextSubject): Highl
         if (start >= 0 && last >= 0) hits.push({ start, end: last + written[found[i + 1]].written.length, words });
       }
     });
-    return hits.sort((a, b) => a.start - b.start || b.end - a.end);
+    return hits;
   };
 
   const { text, starts } = layoutOf(subject);
-  const hits = hitsIn(starts);
-  const bodyStart = bodyStartOf(text, starts, titleSize);
+  const isInTitle = spans.some(([first]) => first < titleSize);
+  return {
+    ...excerptOf(text, bodyStartOf(text, starts, titleSize), hitsIn(starts)),
+    titleMarks: isInTitle ? marksOf(hitsIn(startsIn(title, subject, titleSize)).sort(inOrder)) : [],
+  };
+}
+
+/** For each of the query's words: the first and the last token of each occurrence, one after the other. */
+export function spansOf({ wanted }: Query, subject: Subject, tokens: Tokens): number[][] {
+  return wanted.map(({ spellings, inTitle }) => {
+    const size = inTitle ? Math.min(subject.titleSize, tokens.size) : tokens.size;
+    const found: number[] = [];
+    for (const phrase of spellings) phrase.count(tokens, size, MOST_OCCURRENCES, found);
+    return found;
+  });
+}
+
+const inOrder = (a: Hit, b: Hit): number => a.start - b.start || b.end - a.end;
+
+export function excerptOf(text: string, bodyStart: number, hits: Hit[]): Excerpt {
   const matched = new Map<string, string>();
-  for (const { start, end } of hits) {
+  for (const { start, end } of hits.sort(inOrder)) {
     const words = text.slice(start, end).replace(/\s+/g, ' ');
     if (matched.size < MOST_MATCHED && !matched.has(words.toLowerCase())) matched.set(words.toLowerCase(), words);
   }
   const inBody = hits.filter(({ start }) => start >= bodyStart);
-  return {
-    ...snippetOf(text, bodyStart, inBody),
-    titleMarks: spans.some(([first]) => first < titleSize) ? marksOf(hitsIn(startsIn(title, subject, titleSize))) : [],
-    matched: [...matched.values()],
-  };
+  const { snippet, marks } = snippetOf(text, bodyStart, inBody);
+  return { snippet, marks, matched: [...matched.values()] };
 }
 
 /** Where the text after the title starts, or 0 if there is none. */

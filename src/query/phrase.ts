@@ -52,6 +52,8 @@ export class Phrase {
   readonly isPlain: boolean;
   private readonly pieces: Piece[] = [];
   private readonly parts: TermParts;
+  /** The term at which a match starts holds this, since only Hangul and spaces can part a piece. */
+  private readonly initial: string;
 
   /** With `isPrefix`, the last token stands for every word that starts with it. */
   constructor(tokens: readonly Token[], isPrefix: boolean, parts: TermParts) {
@@ -79,6 +81,7 @@ export class Phrase {
     const edges = pieces.map((piece) => edgesOf(piece, joinsHangul));
     this.needs = edges.flatMap((lists, i) => (pieces[i].stopWord === undefined ? lists : []));
     this.firstKeys = edges[0][0];
+    this.initial = /^[^ 가-힣]+/.exec(pieces[0].text)?.[0] ?? pieces[0].text.charAt(0);
     this.key = pieces.length === 1 ? this.firstKeys[0] : undefined;
     this.isPlain = pieces.length === 1 && this.firstKeys.length === 1;
     this.terms = tokens.flatMap(({ term }, i) =>
@@ -93,8 +96,8 @@ export class Phrase {
    */
   count(tokens: Tokens, size: number, most: number, spans?: number[], mayStart?: Uint8Array): number {
     const { codes, dictionary } = tokens;
-    const { text, stopWord } = this.pieces[0];
-    const initial = text.charAt(0);
+    const { stopWord } = this.pieces[0];
+    const { initial } = this;
     let count = 0;
     for (let first = 0; first < size && count < most; first++) {
       const word = codes[first] >> BREAK_BITS;

@@ -1,6 +1,6 @@
 import { withRoom } from '../analysis/vocabulary.ts';
 import type { Query } from './query.ts';
-import { authorKey, type Subject } from './subject.ts';
+import { authorKey, EntrySubject, type Subject } from './subject.ts';
 import { OPEN, type TermParts } from './term-parts.ts';
 import { triggersOf } from './triggers.ts';
 
@@ -39,6 +39,9 @@ export class QueryIndex<T> {
   /** The keys of authors. An event does not name its author, so it may hold any of them. */
   private authors: number[] = [];
   private readonly keysByTerm = new Map<string, readonly number[]>();
+  private chunk:
+    | { readonly dictionary: readonly string[]; readonly keys: (readonly number[] | undefined)[] }
+    | undefined;
   /** By key and by slot: the latest document that held it, or that it was tested against. */
   private heldBy = new Int32Array(0);
   private testedBy = new Int32Array(0);
@@ -129,11 +132,22 @@ export class QueryIndex<T> {
     };
     for (const label of subject.labels) hold(this.keys.get(label));
     if (!subject.knowsAuthor) this.authors.forEach(hold);
-    for (const term of subject.terms) {
-      const keys = this.keysByTerm.get(term) ?? this.learn(term, subject.reader.parts);
-      for (let i = 0; i < keys.length; i++) hold(keys[i]);
+    const { terms, reader } = subject;
+    const indexes = subject instanceof EntrySubject ? subject.entry.terms : undefined;
+    const known = subject instanceof EntrySubject ? this.keysIn(subject.dictionary) : [];
+    for (let i = 0; i < terms.length; i++) {
+      const keys =
+        (indexes && known[indexes[i]]) ?? this.keysByTerm.get(terms[i]) ?? this.learn(terms[i], reader.parts);
+      if (indexes) known[indexes[i]] = keys;
+      for (let j = 0; j < keys.length; j++) hold(keys[j]);
     }
     return held;
+  }
+
+  /** The documents of a chunk share most of their terms, so each is looked up once. */
+  private keysIn(dictionary: readonly string[]): (readonly number[] | undefined)[] {
+    if (this.chunk?.dictionary !== dictionary) this.chunk = { dictionary, keys: new Array(dictionary.length) };
+    return this.chunk.keys;
   }
 
   private learn(term: string, termParts: TermParts): readonly number[] {
@@ -158,6 +172,7 @@ export class QueryIndex<T> {
     if (key.endsWith(OPEN)) this.prefixLengths.add(key.length - 1);
     if (key.startsWith(AUTHOR)) this.authors.push(id);
     if (this.keysByTerm.size > 0) this.keysByTerm.clear();
+    this.chunk = undefined;
     return id;
   }
 
@@ -165,6 +180,7 @@ export class QueryIndex<T> {
     const slots = this.slots.filter((slot) => slot !== undefined);
     for (const collection of [this.numbers, this.keys, this.prefixLengths, this.keysByTerm]) collection.clear();
     [this.slots, this.triggers, this.always, this.authors] = [[], [], [], []];
+    this.chunk = undefined;
     for (const { value, query } of slots) this.set(value, query);
   }
 }

@@ -92,8 +92,8 @@ class DocumentSubject extends Subject {
 
 /** An entry of the ordered log. */
 export class EntrySubject extends DocumentSubject {
-  private readonly dictionary: readonly string[];
-  private readonly entry: OrderedEntry;
+  readonly dictionary: readonly string[];
+  readonly entry: OrderedEntry;
   private read: Tokens | undefined;
 
   constructor(reader: TokenReader, dictionary: readonly string[], entry: OrderedEntry) {

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Destination } from '../config/webhook-settings.ts';
 import { type AlertEvent, alertKind } from '../events/alert-event.ts';
 import { deadLetterOf } from '../events/dead-letter-encoder.ts';
-import type { EventReader } from '../runtime/event-reader.ts';
+import { type EventReader, STREAM_STALE_MS } from '../runtime/event-reader.ts';
 import { backOff, pause, retry } from '../runtime/retry.ts';
 import { runTogether } from '../runtime/together.ts';
 import { checkFormat, hasCode, isRetriable } from '../storage/errors.ts';
@@ -132,7 +132,7 @@ export class Delivery {
 
   /** Undefined if nothing is to be sent: its document has been deleted, or its rule is gone. */
   private async asItIsNow(record: LogRecord): Promise<AlertEvent | undefined> {
-    const [{ value }] = await this.parts.reader.redact(alertKind, [record]);
+    const [{ value }] = await this.parts.reader.redact(alertKind, [record], STREAM_STALE_MS);
     const alert: AlertEvent | undefined = value ? JSON.parse(value.toString()) : undefined;
     if (!alert || (alert.redacted && alert.document)) return undefined;
     return (await this.parts.isWanted(alert, record.time)) ? alert : undefined;

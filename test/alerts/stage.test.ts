@@ -1,7 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { alertEventSchema, alertKind } from '../../src/events/alert-event.ts';
 import { EventReader } from '../../src/runtime/event-reader.ts';
 import { RuleLog } from '../../src/stages/alerts/rule-log.ts';
+import { TOPICS } from '../../src/stages/registry.ts';
 import { StreamError } from '../../src/storage/errors.ts';
 import { readAll } from '../../src/storage/log-range.ts';
 import { backends, inPieces, openPipeline, withCommitFaults } from '../backends/pipeline.ts';
@@ -156,4 +158,12 @@ it('with no rules it skips the ordered log, and it says when a rule no longer fi
   await send([{ id: 'next', text: 'the ferry' }]);
   expect(summary(await alerts())).toEqual(['ferry next']);
   expect(worker.report().details).toMatchObject({ brokenRules: 1, notice: expect.stringContaining('"broken"') });
+});
+
+it('a data folder never drops a rule, whatever its size limit and retention', async () => {
+  const { rules, log } = await open({ data: tempFolder(), logSize: 1 });
+  await rules.put('first', { match: 'ferry' });
+  await rules.putAll(Array.from({ length: 3000 }, (_, n) => [`r${n}`, { match: randomBytes(500).toString('hex') }]));
+  await log.limitAge(TOPICS, -1000);
+  expect((await new RuleLog(log).current()).size).toBe(3001);
 });

@@ -8,7 +8,7 @@ const LONGEST_GAP = 100 * REACH;
 export const NOT_FOUND = -1;
 
 /** Keeps the length, which `toLowerCase` alone would not. */
-function fold(text: string): string {
+export function fold(text: string): string {
   return text.replaceAll('İ', 'i').toLowerCase().replace(/[‘’ʼ]/g, "'").replace(MIDDLE_DOT, '·').replace(/[‐‑]/g, '-');
 }
 

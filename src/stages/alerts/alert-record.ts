@@ -9,10 +9,10 @@ export type Finding = Pick<AlertEvent, 'timestamp' | 'document' | 'storyline' | 
 export function alertRecord(
   { name, webhook, since }: StoredRule,
   subject: string,
-  finding: Finding,
+  { timestamp, document, storyline, trend }: Finding,
   origin: string | undefined,
 ): NewRecord {
   const id = hash('sha1', `${since.time} ${name}\n${subject}`).slice(0, 32);
-  const event: AlertEvent = { v: 1, id, rule: name, webhook, ...finding };
+  const event: AlertEvent = { v: 1, id, rule: name, webhook, timestamp, document, storyline, trend };
   return { key: id, value: Buffer.from(JSON.stringify(event)), origin };
 }

@@ -1,7 +1,8 @@
 import { sourcePrefix } from '../../events/event-source.ts';
 import { originOf } from '../../events/redaction.ts';
 import { shortTitle } from '../../events/similar-encoder.ts';
-import type { Document } from '../../input/document.ts';
+import { type Document, fullText } from '../../input/document.ts';
+import { EntryHighlighter } from '../../query/entry-highlight.ts';
 import { highlight } from '../../query/highlight.ts';
 import type { QueryLanguage } from '../../query/language.ts';
 import type { SourceDocuments } from '../../query/source-documents.ts';
@@ -116,17 +117,19 @@ export class DocumentAlerts {
     if (due.length === 0) return [];
 
     const timestamp = new Date(entry.timestamp ?? arrival).toISOString();
-    const head = { id, change: entry.change as 'new' | 'edit', title: shortTitle(title), group };
+    const [change, shownTitle] = [entry.change as 'new' | 'edit', shortTitle(title)];
+    const source = `${partition} ${offset} ${arrival} ${version}`;
     const kept = fields && JSON.parse(fields);
     const origin = sourcePrefix(partition, offset, true) + originOf([entry]);
+    const highlighter = document && new EntryHighlighter(subject, title, fullText(document));
     return due.map(({ rule, query }) => {
-      const { snippet, matched } = highlight(query, text());
+      const { snippet, matched } = highlighter?.excerpt(query) ?? highlight(query, text());
       const finding = {
         timestamp,
-        document: { ...head, snippet, matched, fields: kept },
+        document: { id, change, title: shownTitle, group, snippet, matched, fields: kept },
         storyline: rule.once && storyline !== undefined ? { id: storyline } : undefined,
       };
-      return alertRecord(rule, `${partition} ${offset} ${arrival} ${version}`, finding, origin);
+      return alertRecord(rule, source, finding, origin);
     });
   }
 }

@@ -96,7 +96,8 @@ export class RuleLog {
   private readonly catchUp = sharedCall(async () => {
     const began = performance.now();
     const [{ start, end }] = await this.log.bounds(RULES.name);
-    const range = { partition: 0, start: Math.max(this.next, start), end };
+    // A recreated topic is read from its start.
+    const range = { partition: 0, start: this.next > end ? start : Math.max(this.next, start), end };
     for await (const { records, next } of range.start < end ? readRange(this.log, RULES.name, range) : []) {
       for (const record of records) this.apply(record);
       this.next = next;

@@ -6,7 +6,8 @@ import { EventReader } from '../../runtime/event-reader.ts';
 import type { Processor } from '../../runtime/stage.ts';
 import { Dispatcher } from '../../webhooks/dispatcher.ts';
 import { publishStatus } from '../../webhooks/status.ts';
-import type { SharedSettings, StageParts } from '../definition.ts';
+import type { StageParts } from '../definition.ts';
+import { storedDecoders } from '../vectorize/stored-fields.ts';
 import { RuleLog } from './rule-log.ts';
 import { AlertsTask, placeOf } from './task.ts';
 
@@ -14,11 +15,15 @@ import { AlertsTask, placeOf } from './task.ts';
 const ORPHAN_MS = 60_000;
 const RULES_STALE_MS = 1000;
 
-export function createAlertsStage(settings: WebhookSettings & SharedSettings, parts: StageParts): Processor {
+export function createAlertsStage(settings: WebhookSettings, parts: StageParts): Processor {
   const { log, store, model, logger } = parts;
   if (!log) throw new Error('alerts need stored rules, which files do not have. Use --match QUERY.');
   const { webhooks = [], webhookSecret: secrets = [] } = settings;
-  const matching = { log, language: new QueryLanguage(model.newAnalyzer), sources: new SourceDocuments(log, settings) };
+  const matching = {
+    log,
+    language: new QueryLanguage(model.newAnalyzer),
+    sources: new SourceDocuments(log, storedDecoders(log)),
+  };
   const rules = new RuleLog(log);
   const isWanted = async ({ rule }: AlertEvent, time: number): Promise<boolean> =>
     Date.now() - time < ORPHAN_MS || (await rules.current(RULES_STALE_MS)).has(rule);

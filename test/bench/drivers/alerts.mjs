@@ -38,7 +38,7 @@ async function start(name) {
       const end = await endOf(input);
       const [began, cpu] = [performance.now(), process.cpuUsage()];
       runner.heldBack = undefined;
-      while (((await log.checkpoints(group, input)).get(0)?.offset ?? 0) < end) await sleep(5);
+      while (((await log.checkpoints(group, input)).get(0)?.offset ?? 0) < end) await sleep(20);
       const { user, system } = process.cpuUsage(cpu);
       runner.heldBack = 'Waiting for the benchmark.';
       return { seconds: (performance.now() - began) / 1000, cpuSeconds: (user + system) / 1e6 };

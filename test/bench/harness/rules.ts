@@ -9,10 +9,15 @@ const WORD = /\p{Script=Hangul}{2,}|[A-Za-z]{4,}/gu;
 const MOST_NAME_DF = 3;
 
 /**
- * Rules of ten kinds in equal shares, all of words that the documents have. The kinds that need only one word take a rare
+ * Rules of ten kinds in equal shares. The kinds that need only one word take a rare
  * one. The others take any words of the vocabulary, or words as they come in the text, which are mostly common.
+ * After the first `live` rules, all but the common words are written backwards, so that those rules hardly ever match.
  */
-export async function mixedRules(documents: readonly CorpusDocument[], count: number): Promise<[string, NewRule][]> {
+export async function mixedRules(
+  documents: readonly CorpusDocument[],
+  count: number,
+  live = count,
+): Promise<[string, NewRule][]> {
   const random = seededRandom(1);
   const pick = <T>(items: readonly T[]): T => items[Math.floor(random() * items.length)];
   const texts = documents.map(({ title = '', text }) => `${title} ${text}`.toLowerCase().match(WORD) ?? []);
@@ -36,20 +41,25 @@ export async function mixedRules(documents: readonly CorpusDocument[], count: nu
   const names = vocabulary.filter((word) => dfOf(word) <= MOST_NAME_DF);
   const long = names.filter((word) => word.length >= (/^[a-z]/.test(word) ? 8 : 4));
   const groups = [...new Set(documents.map(({ group }) => group ?? 'none'))];
-  const [name, word, common] = [names, vocabulary, running].map((words) => () => pick(words));
+  const rules: [string, NewRule][] = [];
+  const backwards = (word: string): string => [...word].reverse().join('');
+  const [name, word, longName] = [names, vocabulary, long].map((words) => {
+    const absent = words.map(backwards).filter((each) => language.reader.termsOf(each).every((term) => !df.has(term)));
+    return () => pick(rules.length < live ? words : absent);
+  });
+  const common = (): string => pick(running);
   const kinds: (() => NewRule)[] = [
     () => ({ match: name() }),
     () => ({ match: `${name()} OR ${name()}` }),
     () => ({ match: `${name()} NOT ${common()}` }),
-    () => ({ match: `${name()}`, once: 'storyline' }),
-    () => ({ match: `${pick(long).slice(0, -1)}*` }),
+    () => ({ match: name(), once: 'storyline' }),
+    () => ({ match: `${longName().slice(0, -1)}*` }),
     () => ({ match: `${word()} ${word()}` }),
     () => ({ match: `"${common()} ${word()}"` }),
     () => ({ match: `(${word()} OR ${word()}) ${word()} NOT ${common()}` }),
     () => ({ match: `title:${name()}` }),
     () => ({ match: `group:${JSON.stringify(pick(groups))} ${name()}` }),
   ];
-  const rules: [string, NewRule][] = [];
   while (rules.length < count) {
     const rule = kinds[rules.length % kinds.length]();
     try {

@@ -1,5 +1,6 @@
 import { tempFile } from '../../support/scratch.ts';
 import type { Suite } from '../harness/bench.ts';
+import type { Contender } from '../harness/comparison.ts';
 import { selfTimed } from '../harness/measure.ts';
 import { node } from '../harness/programs.ts';
 import { mixedRules } from '../harness/rules.ts';
@@ -9,17 +10,19 @@ export const suite: Suite = {
   async run(bench) {
     for (const name of ['news-en', 'news-ko', 'short-en'] as const) {
       const { label, path, documents } = bench.corpus(name);
-      const rules = await mixedRules(documents, bench.scaled(100_000));
-      const withRules = (count: number) => ({
-        name: `alerts, ${count.toLocaleString('en-US')} rules`,
-        measure: selfTimed(node('alerts.mjs', path, tempFile('rules.json', JSON.stringify(rules.slice(0, count))))),
+      const [few, many] = [bench.scaled(10_000), bench.scaled(100_000)];
+      const rules = await mixedRules(documents, many);
+      const stage = (own: readonly unknown[], remark = ''): Contender => ({
+        name: `alerts, ${own.length.toLocaleString('en-US')} rules${remark}`,
+        measure: selfTimed(node('alerts.mjs', path, tempFile('rules.json', JSON.stringify(own)))),
       });
       await bench.compare(label, [
-        withRules(bench.scaled(10_000)),
+        stage(rules.slice(0, few)),
         { name: 'vectorize', measure: selfTimed(node('alerts.mjs', path)), target: 1 },
-        // Its lead is the cost of ten times the rules, which should be at most 3.
-        withRules(bench.scaled(100_000)),
-        withRules(0),
+        // The lead over these two is the cost of ten times the rules.
+        stage(await mixedRules(documents, many, few), ', as many alerts'),
+        stage(rules, ', ten times the alerts'),
+        stage([]),
       ]);
     }
   },
