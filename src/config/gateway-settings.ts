@@ -1,3 +1,4 @@
+import { recordsFieldSetting } from './input-settings.ts';
 import { integer, type SettingGroup, text, type Values } from './setting.ts';
 import * as z from './zod.ts';
 
@@ -37,6 +38,7 @@ export const gatewaySettings = {
     schema: integer(1, Number.MAX_SAFE_INTEGER),
     fallback: '200000',
   },
+  ...recordsFieldSetting,
 } as const satisfies SettingGroup;
 
 export type GatewaySettings = Values<typeof gatewaySettings>;

@@ -29,14 +29,14 @@ export const timeZoneSetting = {
 export const fieldSettings = {
   idField: {
     value: 'PATH',
-    help: "field with a document's id, as a dotted path; @key takes the record's key",
-    schema: text,
+    help: "field with a document's id, as a dotted path; @key takes the record's key, and none takes no id",
+    schema: text.transform((path) => (path === 'none' ? '' : path)),
     fallback: 'id',
   },
   textField: {
     value: 'PATH,...',
-    help: 'fields with the text, joined in this order',
-    schema: paths,
+    help: 'fields with the text, joined in this order; none reads titles alone',
+    schema: paths.transform((names) => (names.join() === 'none' ? [] : names)),
     fallback: 'text',
   },
   titleField: { value: 'PATH', help: 'field with the title', schema: text, fallback: 'title' },
@@ -70,19 +70,32 @@ export const fieldSettings = {
   ...timeZoneSetting,
 } as const satisfies SettingGroup;
 
+export const recordsFieldSetting = {
+  recordsField: {
+    value: 'PATH',
+    help: 'where a JSON object in a file or a request holds its list of documents, such as hits.hits',
+    schema: text,
+  },
+} as const satisfies SettingGroup;
+
 export const fileSettings = {
   format: {
     value: 'FORMAT',
-    help: 'json, csv, text (a document a file) or lines (a document a line); auto goes by name and first lines',
+    help: 'json, csv, xlsx, parquet, feed (RSS or Atom), text (a document a file) or lines (a document a line); auto goes by name and contents',
     schema: choice('auto', ...FORMATS),
     fallback: 'auto',
   },
   encoding: {
     value: 'NAME',
-    help: 'encoding of the files, such as cp949, utf-16 or windows-1252',
+    help: 'encoding of the files, such as cp949, utf-16 or windows-1252; without it, UTF-8 or what a feed declares',
     schema: text,
-    fallback: 'utf-8',
   },
+  sheet: {
+    value: 'NAME',
+    help: 'the sheet of a workbook, by name or number; without it, the first that has the text column',
+    schema: text,
+  },
+  ...recordsFieldSetting,
 } as const satisfies SettingGroup;
 
 /** What a command that reads files takes. */

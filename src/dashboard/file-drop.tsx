@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { MAX_BODY_BYTES } from '../gateway/http/protocol.ts';
-import type { Ingested } from '../gateway/routes/schemas.ts';
+import type { Account } from '../gateway/routes/upload-schemas.ts';
 import { asRequestError, type RequestError, request } from './api.ts';
 import { count } from './format.ts';
 import { Card, Problem, TokenForm } from './parts.tsx';
@@ -12,7 +12,7 @@ const ENCODINGS = ['utf-8', 'cp949', 'utf-16', 'windows-1252'];
 
 interface Upload {
   readonly file: File;
-  readonly result?: Ingested;
+  readonly result?: Account;
   readonly error?: RequestError;
 }
 

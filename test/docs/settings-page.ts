@@ -14,13 +14,14 @@ import { ROOT } from '../support/paths.ts';
 
 export const SETTINGS_PAGE = join(ROOT, 'docs', 'settings.md');
 
+const { recordsField: _, ...httpSettings } = gatewaySettings;
 const SECTIONS = {
   'Every command': commonSettings,
   'Kafka, Redis and the data folder': backendSettings,
   'Documents and files': inputSettings,
   'Terms and weights': modelSettings,
   ...Object.fromEntries(STAGES.map(({ name, settings }) => [`The ${name} stage`, settings])),
-  HTTP: { ...gatewaySettings, ...probeSettings, ...clientSettings },
+  HTTP: { ...httpSettings, ...probeSettings, ...clientSettings },
 };
 
 function rowOf(name, { value, help, fallback }, command) {

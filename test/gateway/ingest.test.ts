@@ -79,7 +79,7 @@ describe('POST /api/documents', () => {
     expect(refused.json.error).toMatchObject({ code: 'INVALID_JSON', line: 3 });
     expect(refused.json.error.message).toMatch(/^Line 3: .*Nothing was stored/);
     const partial = await post(body, undefined, '?partial=true');
-    expect(partial.json).toEqual({ accepted: 2, rejected: 1, errors: [expect.stringMatching(/^Line 3: /)] });
+    expect(partial.json).toMatchObject({ accepted: 2, rejected: 1, errors: [expect.stringMatching(/^Line 3: /)] });
     expect(partial.stored).toEqual(two);
   });
 

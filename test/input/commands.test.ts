@@ -10,6 +10,7 @@ import { CLI } from '../support/paths.ts';
 import { freePort, HOST } from '../support/ports.ts';
 import { freshNamespace, tempFolder } from '../support/scratch.ts';
 import { lacks, sharedServers } from '../support/servers.ts';
+import { sample } from './reading.ts';
 
 const QUICK = ['--analyzer', 'whitespace'];
 const run = (files, ...args) => runCli(['run', ...args, ...QUICK], { cwd: tempFolder(files) });
@@ -63,9 +64,32 @@ describe('a command that takes files', () => {
     expect(told.events()).toMatchObject([{ id: '1', vector: { terms: ['똠양꿍'] } }]);
   });
 
+  it.each(['run', 'vectorize'])('ends with a count of the ids that came twice: %s', async (command) => {
+    const cwd = tempFolder({ 'a.csv': 'id,text\n1,a\n2,b\n1,c\n1,d\n' });
+    const child = await runCli([command, 'a.csv', ...QUICK], { cwd });
+    expect(child.stderr).toContain('2 of 4 documents had the id of an earlier one, such as "1"');
+  });
+
+  it('reads a folder of every format, and names a setting that matches nothing', async () => {
+    const child = await run(
+      {
+        'in/a.xlsx': sample('tickets.xlsx'),
+        'in/~$a.xlsx': 'lock',
+        'in/b.parquet': sample('types.parquet'),
+        'in/c.xml': '<rss><channel><item><guid>c</guid><title>t</title></item></channel></rss>',
+        'in/d.json': '{"total": 1, "items": [{"id": "d", "text": "t", "section_name": "x"}]}',
+        'in/pom.xml': '<project/>',
+      },
+      ...['in', '--group-field', 'section'],
+    );
+    expect(idsOf(child)).toEqual(['1', '2', '1790000000000000123', '2', 'c', 'd']);
+    expect(child.stderr).toContain('in/d.json: --group-field "section" matches no field; there are "section_name"');
+    expect(child.code).toBe(0);
+  });
+
   it('points out text that it is not reading', async () => {
     const child = await run({ 'a.csv': 'id,title,body\n1,a,b\n' }, 'a.csv');
-    expect(child).toMatchObject({ code: 0, stderr: expect.stringContaining('--text-field') });
+    expect(child).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('--text-field to "body"') });
   });
 
   it('answers each line of a pipe before the next comes', async () => {
@@ -109,7 +133,9 @@ describe('produce', () => {
   async function expectDelivery(address) {
     const args = ['produce', ...Object.keys(files), '--id-field', 'no', '--text-field', 'body', ...address];
     const producer = await runCli(args, { cwd: tempFolder(files) });
-    expect(producer.stderr).toMatch(/a.csv:5: .*\nSent 4 documents and 1 deletion to .* Skipped 1 /);
+    expect(producer.stderr).toMatch(
+      /a.csv:5: .*\nNote: 1 of 4 documents had the id .*\nSent 4 documents and 1 deletion to .* Skipped 1 /,
+    );
     expect(producer.code).toBe(2);
 
     const subscriber = startCli(['subscribe', 'keywords', '--from-beginning', ...address]);

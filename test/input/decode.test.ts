@@ -244,7 +244,7 @@ describe('a rejection', () => {
     ['\x04a1\x16hello world', 'BINARY', /Avro/],
     [Buffer.from([0xb1, 0xdd, 0xb8, 0xae]), 'INVALID_ENCODING', /--encoding/],
     [{ id: 'a', post: { body: 'the long text' } }, 'MISSING_TEXT', /--text-field to one of "post.body", "id"/],
-    [{ data: [{ text: 'a' }] }, 'MISSING_TEXT', /"data" is a list of documents/],
+    [{ data: [{ text: 'a' }] }, 'MISSING_TEXT', /--records-field data/],
     [{ text: { body: 'a' } }, 'INVALID_FIELD', /"text" holds an object.*--text-field/],
     [{ text: 42 }, 'INVALID_FIELD', /a number/],
     [{ id: [1], text: 'a' }, 'INVALID_FIELD', /--id-field/],

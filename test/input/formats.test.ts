@@ -4,27 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { decodeBody } from '../../src/input/files/body.ts';
-import { formatOfName } from '../../src/input/files/format.ts';
-import { OWN_FIELDS } from '../../src/input/records/record.ts';
-
-/** Each document as `id=text`, and each rejection as `line:CODE`. */
-async function read(name, contents, { chunk = Number.POSITIVE_INFINITY, fields, ...options } = {}) {
-  const chunks =
-    typeof contents === 'string' || Buffer.isBuffer(contents) ? cut(Buffer.from(contents), chunk) : contents;
-  const found = [];
-  const all = { name, format: formatOfName(name), prose: 'lines', fields: { ...OWN_FIELDS, ...fields }, ...options };
-  for await (const items of decodeBody(chunks, all)) {
-    for (const { line, decoded } of items) {
-      found.push(decoded.kind === 'rejection' ? `${line}:${decoded.code}` : `${decoded.id}=${decoded.text}`);
-    }
-  }
-  return found;
-}
-
-function* cut(bytes, size) {
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
-}
+import { read } from './reading.ts';
 
 const documents = [
   { id: '1', text: '똠양꿍, "맵다"' },
@@ -196,8 +176,8 @@ describe('any source', () => {
     expect(await read('a.jsonl.gz', whole.subarray(0, -4))).toEqual([...expected, '0:BINARY']);
   });
 
-  it('is refused when it is a spreadsheet or in an unknown encoding', async () => {
-    expect(await read('a.xlsx', 'PK\x03\x04\x14\0\x06\0')).toEqual(['0:BINARY']);
+  it('is refused when it is a damaged workbook or in an unknown encoding', async () => {
+    expect(await read('a.xlsx', 'PK\x03\x04\x14\0\x06\0')).toEqual(['0:INVALID_FILE']);
     expect(await read('a.txt', 'a', { encoding: 'klingon' })).toEqual(['0:INVALID_ENCODING']);
   });
 });

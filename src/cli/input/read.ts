@@ -4,12 +4,13 @@ import type { Rejected } from '../../events/dead-letter-encoder.ts';
 import type { Deletion, Document } from '../../input/document.ts';
 import { type SplitItem, splitBody } from '../../input/files/body.ts';
 import { formatOfName } from '../../input/files/format.ts';
-import { listNames } from '../../input/records/limits.ts';
+import { Findings } from '../../input/files/reading.ts';
 import { createDecoder } from '../../input/records/record.ts';
+import { RepeatedIds } from '../../input/repeated-ids.ts';
 import type { NewRecord } from '../../storage/log.ts';
 import { Progress, printNotice } from '../progress.ts';
-import { reportBadInput } from './report.ts';
-import { listSources, readChunks, type Source, systemReason } from './sources.ts';
+import { reportBadInput, reportRepeatedIds } from './report.ts';
+import { listSources, OpenFile, pipeChunks, type Source, systemReason } from './sources.ts';
 
 export interface FileRecord extends NewRecord {
   /** Path and line, or the path alone for a text file. */
@@ -29,6 +30,7 @@ export interface ReadOptions {
 
 /** The objects of a larger batch outlive the garbage collector's young generation. */
 const BATCH_RECORDS = 750;
+const MAX_NOTICES = 20;
 const BATCH_BYTES = 2 * 1024 * 1024;
 
 /**
@@ -63,22 +65,33 @@ async function* recordsOf(
   let records = 0;
   let batch: FileRecord[] = [];
   let batchBytes = 0;
-
-  async function* chunksOf(source: Source): AsyncGenerator<Buffer> {
-    for await (const chunk of readChunks(source)) {
-      bytesRead += chunk.length;
-      yield chunk;
-    }
-  }
+  const noticed = new Set<string>();
 
   async function* itemsOf(source: Source): AsyncGenerator<SplitItem[]> {
     const { name, bytes } = source;
-    const format = settings.format === 'auto' ? formatOfName(name) : settings.format;
-    const prose = bytes === undefined ? 'lines' : 'text';
+    const { encoding, sheet, recordsField } = settings;
+    const file = bytes === undefined ? undefined : new OpenFile(source, (size) => (bytesRead += size));
+    const findings = new Findings(settings, ({ message }) => {
+      // In a folder of like files, once is enough.
+      if (!noticed.has(message) && noticed.add(message).size <= MAX_NOTICES) printNotice(`Note: ${name}: ${message}.`);
+    });
     try {
-      yield* splitBody(chunksOf(source), { name, format, prose, fields: settings, encoding: settings.encoding });
+      yield* splitBody(file?.chunks() ?? pipeChunks(source), {
+        name,
+        format: settings.format === 'auto' ? undefined : settings.format,
+        named: formatOfName(name),
+        prose: file ? 'text' : 'lines',
+        fields: settings,
+        seekable: file,
+        encoding,
+        sheet,
+        recordsField,
+        findings,
+      });
     } catch (error) {
       report(name, `cannot be read: ${systemReason(error)}`);
+    } finally {
+      file?.close();
     }
   }
 
@@ -86,9 +99,8 @@ async function* recordsOf(
     const taken = batch;
     batch = [];
     batchBytes = 0;
-    if (records === 0) pointOutMissingText(taken, settings);
     records += taken.length;
-    progress?.update(bytesRead, `${records} records`);
+    progress?.update(Math.min(bytesRead, totalBytes), `${records} records`);
     // Files are read synchronously, so this is where signals, timers and sockets get their turn.
     await setImmediate();
     return taken;
@@ -117,25 +129,13 @@ async function* recordsOf(
   }
 }
 
-/** A title alone is a document, so `{"title", "body"}` passes. This tells the user that the body is not read. */
-function pointOutMissingText(records: readonly FileRecord[], settings: InputSettings): void {
-  const decode = createDecoder(settings);
-  const hasOnlyTitle = (record: FileRecord): boolean => {
-    const decoded = decode(record, () => '');
-    return decoded.kind === 'document' && decoded.text === '' && decoded.title !== undefined;
-  };
-  if (!records.slice(0, 100).every(hasOnlyTitle)) return;
-  printNotice(
-    `Note: the first documents have titles and nothing in ${listNames(settings.textField)}. If their text is in another field, name it with --text-field.`,
-  );
-}
-
 async function* documentsOf(
   batches: AsyncIterable<FileRecord[]>,
   settings: InputSettings,
   { report = reportBadInput, onRejected }: ReadOptions,
 ): AsyncGenerator<(Document | Deletion)[]> {
   const decode = createDecoder(settings);
+  const ids = new RepeatedIds();
   for await (const records of batches) {
     const batch: (Document | Deletion)[] = [];
     for (const record of records) {
@@ -143,8 +143,12 @@ async function* documentsOf(
       if (decoded.kind === 'rejection') {
         report(record.origin, decoded.reason);
         onRejected?.({ rejection: decoded, origin: record.origin, record });
-      } else batch.push(decoded);
+        continue;
+      }
+      batch.push(decoded);
+      if (decoded.kind === 'document') ids.add(decoded.id);
     }
     if (batch.length > 0) yield batch;
   }
+  reportRepeatedIds(ids);
 }

@@ -10,7 +10,8 @@ import {
 } from 'node:fs';
 import { join, normalize } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { formatOfName } from '../../input/files/format.ts';
+import { formatOfName, isFeed } from '../../input/files/format.ts';
+import type { Seekable } from '../../input/files/reading.ts';
 import { listNames } from '../../input/records/limits.ts';
 import { printNotice } from '../progress.ts';
 import { reportBadInput } from './report.ts';
@@ -41,8 +42,8 @@ export function listSources(paths: readonly string[], takeAllFiles: boolean): So
     if (!stats.isDirectory()) return [{ name: normalize(path), path, bytes: stats.isFile() ? stats.size : undefined }];
 
     const files = [...walk(path, new Set())];
-    const isWanted = ({ name }: Source): boolean =>
-      takeAllFiles || formatOfName(name) !== undefined || !/\.\w*[a-z]\w*$/i.test(name);
+    const isWanted = (file: Source): boolean =>
+      takeAllFiles || formatOfName(file.name) !== undefined || !/\.\w*[a-z]\w*$/i.test(file.name) || isFeedFile(file);
     const others = files.filter((file) => !isWanted(file)).map(({ name }) => name);
     if (others.length > 0) {
       printNotice(`${path}: left out ${others.length} of other types (${listNames(others)}); --format reads them all`);
@@ -60,27 +61,65 @@ function* walk(path: string, visited: Set<string>): Generator<Source> {
     if (!stats.isDirectory() || visited.has(realpathSync(path))) return;
     visited.add(realpathSync(path));
     for (const name of readdirSync(path).sort()) {
-      if (!name.startsWith('.')) yield* walk(join(path, name), visited);
+      // Excel keeps a lock file beside an open workbook, and Spark its notes beside Parquet files.
+      if (!/^(?:\.|~\$|_(?:SUCCESS$|(?:common_)?metadata$|committed_|started_))/.test(name))
+        yield* walk(join(path, name), visited);
     }
   } catch (error) {
     reportBadInput(path, `cannot be read: ${systemReason(error)}`);
   }
 }
 
+export function pipeChunks({ path }: Source): AsyncIterable<Buffer> {
+  return path === '-' ? process.stdin : createReadStream(path);
+}
+
 /** Files are read synchronously. For a folder of small files, that is several times faster than a stream for each. */
-export async function* readChunks({ path, bytes }: Source): AsyncGenerator<Buffer> {
-  if (bytes === undefined) return yield* path === '-' ? process.stdin : createReadStream(path);
-  const file = openSync(path, 'r');
-  try {
+export class OpenFile implements Seekable {
+  readonly size: number;
+  readonly #path: string;
+  readonly #onRead: (bytes: number) => void;
+  #descriptor: number | undefined;
+
+  constructor({ path, bytes = 0 }: Source, onRead: (bytes: number) => void = () => {}) {
+    this.size = bytes;
+    this.#path = path;
+    this.#onRead = onRead;
+  }
+
+  read(start: number, length: number): Buffer {
+    this.#descriptor ??= openSync(this.#path, 'r');
+    // The file may have grown since it was listed.
+    const chunk = Buffer.allocUnsafe(start > this.size ? length : Math.min(length, this.size - start + 1));
+    const size = readSync(this.#descriptor, chunk, 0, chunk.length, start);
+    this.#onRead(size);
+    return chunk.subarray(0, size);
+  }
+
+  *chunks(): Generator<Buffer> {
     for (let position = 0; ; ) {
-      const chunk = Buffer.allocUnsafe(position > bytes ? READ_BYTES : Math.min(READ_BYTES, bytes - position + 1));
-      const size = readSync(file, chunk);
-      if (size === 0) return;
-      position += size;
-      yield chunk.subarray(0, size);
+      const chunk = this.read(position, READ_BYTES);
+      if (chunk.length === 0) return;
+      position += chunk.length;
+      yield chunk;
     }
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+  }
+}
+
+/** Many kinds of file end in .xml. One that cannot be opened is taken, so that the cause is reported. */
+function isFeedFile(source: Source): boolean {
+  if (!/\.(?:xml|rdf)$/i.test(source.name)) return false;
+  const file = new OpenFile(source);
+  try {
+    return isFeed(file.read(0, 8192).toString('latin1'));
+  } catch {
+    return true;
   } finally {
-    closeSync(file);
+    file.close();
   }
 }
 

@@ -1,7 +1,10 @@
+import type { Account } from '../routes/upload-schemas.ts';
+
 export interface ErrorDetails {
   /** The query parameter or the field of the body that is at fault. */
   readonly field?: string;
   readonly line?: number;
+  readonly account?: Account;
 }
 
 /** A refusal whose message is written for the caller. */

@@ -49,7 +49,7 @@ export function documentRoutes(explorer: Explorer, search: Search, bodies: BodyR
       },
       response: analysisSchema,
       handle: (_, { raw }) =>
-        bodies.read(raw, {}, (items) => {
+        bodies.read(raw, {}, ({ items }) => {
           const decoded = items[0]?.decoded;
           if (decoded?.kind === 'rejection') throw refusalOf(items, 0);
           if (items.length !== 1 || decoded.kind !== 'document') {

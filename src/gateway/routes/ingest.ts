@@ -2,20 +2,32 @@ import { randomUUID } from 'node:crypto';
 import { Counter, type Registry } from 'prom-client';
 import { z } from 'zod';
 import { withFileId } from '../../input/file-id.ts';
+import type { DecodedItem } from '../../input/files/body.ts';
 import { MAX_ID_BYTES, sizeName } from '../../input/records/limits.ts';
 import { toRecord } from '../../input/records/record.ts';
 import { uncommitted } from '../../monitoring/monitor.ts';
 import { sharedCall } from '../../runtime/shared-call.ts';
 import type { Log, NewRecord } from '../../storage/log.ts';
 import { HttpError } from '../http/http-error.ts';
-import { type BodyReader, describeRejection, refusalOf } from '../http/request-body.ts';
+import { type BodyReader, refusalOf } from '../http/request-body.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { groupedAppend } from './grouped-append.ts';
 import type { Rejections } from './rejections.ts';
-import { ingestedSchema, newDocumentSchema } from './schemas.ts';
+import { newDocumentSchema } from './schemas.ts';
+import { accountOf, hintsOf, previewOf } from './upload-account.ts';
+import { type Account, accountSchema, previewSchema, uploadQuery } from './upload-schemas.ts';
 
 const LAG_FRESH_MS = 500;
-const LISTED_ERRORS = 20;
+const BODY_TYPES = {
+  'application/json': z.union([newDocumentSchema, z.array(newDocumentSchema)]),
+  'application/x-ndjson': z.string(),
+  'text/csv': z.string(),
+  'text/plain': z.string(),
+  'application/rss+xml': z.string(),
+  'application/atom+xml': z.string(),
+  'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet': z.string(),
+  'application/vnd.apache.parquet': z.string(),
+};
 
 export function ingestRoutes(
   log: Log,
@@ -51,6 +63,27 @@ export function ingestRoutes(
     ingested.inc(records.length);
   }
 
+  /** Throws unless there are good records and they may be stored without the bad ones. */
+  async function reject(
+    items: readonly DecodedItem[],
+    account: Account,
+    fileName?: string,
+    partial = false,
+  ): Promise<void> {
+    const name = fileName ?? `request-${randomUUID().slice(0, 8)}`;
+    const rejected = items.flatMap(({ line, decoded, record }) => {
+      const origin = line > 0 ? `${name}:${line}` : name;
+      return decoded.kind === 'rejection' ? { rejection: decoded, origin, record } : [];
+    });
+    if (partial) await rejections.store(rejected);
+    else rejections.note(rejected);
+    const first = items.findIndex(({ decoded }) => decoded.kind === 'rejection');
+    if (account.accepted === 0) throw refusalOf(items, first, '', partial ? { account } : {});
+    if (partial) return;
+    const afterword = `Nothing was stored. Of ${items.length} documents, ${account.rejected} cannot be read; ?partial=true stores the rest.`;
+    throw refusalOf(items, first, afterword);
+  }
+
   const deletion = defineRoute({
     method: 'DELETE',
     path: '/api/documents/{id}',
@@ -63,11 +96,12 @@ export function ingestRoutes(
         .refine((id) => Buffer.byteLength(id) <= MAX_ID_BYTES, `is over the limit of ${sizeName(MAX_ID_BYTES)}`),
     }),
     status: 202,
-    response: ingestedSchema,
+    response: accountSchema,
     async handle({ id }) {
       await pushBack();
-      await store([toRecord({ kind: 'deletion', id })]);
-      return { accepted: 1, rejected: 0, errors: [] };
+      const decoded = { kind: 'deletion', id } as const;
+      await store([toRecord(decoded)]);
+      return accountOf({ items: [{ line: 0, row: 0, decoded }], notices: [] });
     },
   });
   const upload = defineRoute({
@@ -75,52 +109,39 @@ export function ingestRoutes(
     path: '/api/documents',
     summary: 'Store documents, edits and deletions',
     right: 'write',
-    query: z.strictObject({
-      name: z
-        .string()
-        .min(1)
-        .max(1024)
-        .optional()
-        .describe("A file's name. It tells the format, and names documents with no id."),
-      encoding: z.string().max(40).optional().describe('For a body that is not UTF-8, such as cp949.'),
+    query: uploadQuery.extend({
       partial: z
         .stringbool()
         .optional()
         .describe('Store the good documents even if some are bad. Those become dead letters.'),
     }),
-    accepts: {
-      'application/json': z.union([newDocumentSchema, z.array(newDocumentSchema)]),
-      'application/x-ndjson': z.string(),
-      'text/csv': z.string(),
-      'text/plain': z.string(),
-    },
+    accepts: BODY_TYPES,
     status: 202,
-    response: ingestedSchema,
-    async handle({ partial, ...hints }, { raw }) {
+    response: accountSchema,
+    async handle({ partial, ...query }, { raw }) {
       await pushBack();
-      return bodies.read(raw, hints, async (items) => {
-        const bad = items.flatMap(({ decoded }, index) => (decoded.kind === 'rejection' ? index : []));
-        const name = hints.name ?? `request-${randomUUID().slice(0, 8)}`;
-        const rejected = items.flatMap(({ line, decoded, record }) => {
-          const origin = line > 0 ? `${name}:${line}` : name;
-          return decoded.kind === 'rejection' ? { rejection: decoded, origin, record } : [];
-        });
-        if (partial) await rejections.store(rejected);
-        else rejections.note(rejected);
-        if (bad.length > 0 && bad.length === items.length) throw refusalOf(items, bad[0]);
-        if (bad.length > 0 && !partial) {
-          const afterword = `Nothing was stored. Of ${items.length} documents, ${bad.length} cannot be read; ?partial=true stores the rest.`;
-          throw refusalOf(items, bad[0], afterword);
-        }
+      return bodies.read(raw, hintsOf(query), async (body) => {
+        const { items } = body;
+        const account = accountOf(body);
+        if (account.rejected > 0) await reject(items, account, query.name, partial);
         const records = items.flatMap(({ decoded }) =>
           decoded.kind === 'rejection' ? [] : toRecord(withFileId(decoded)),
         );
         if (records.length === 0) throw new HttpError(400, 'EMPTY_RECORD', 'The body holds no document.');
         await store(records);
-        const errors = bad.slice(0, LISTED_ERRORS).map((index) => describeRejection(items, index));
-        return { accepted: records.length, rejected: bad.length, errors };
+        return account;
       });
     },
   });
-  return [upload, deletion];
+  const preview = defineRoute({
+    method: 'POST',
+    path: '/api/documents/preview',
+    summary: 'Show how a file would be read, and store nothing',
+    right: 'write',
+    query: uploadQuery,
+    accepts: BODY_TYPES,
+    response: previewSchema,
+    handle: (query, { raw }) => bodies.read(raw, { ...hintsOf(query), surveyed: true }, previewOf),
+  });
+  return [upload, preview, deletion];
 }

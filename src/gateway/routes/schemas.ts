@@ -4,6 +4,7 @@ import { keywordsEventSchema } from '../../events/index.ts';
 import { trendEventSchema } from '../../events/trend-event.ts';
 import { COMPARE_METHODS } from '../../trends/compare.ts';
 import { nextSchema } from './paging.ts';
+import { accountSchema } from './upload-schemas.ts';
 
 const { fields, keywords, vector } = keywordsEventSchema.shape;
 const time = z.string().describe('ISO 8601.');
@@ -19,6 +20,7 @@ export const errorSchema = z.object({
     message: z.string(),
     field: z.string().optional().describe('The parameter or field that is at fault.'),
     line: z.int().optional().describe('The first line of the body that is at fault.'),
+    account: accountSchema.optional().describe('With `partial`, for a body in which nothing can be read.'),
   }),
 });
 
@@ -36,12 +38,6 @@ export const newDocumentSchema = z
   })
   .partial()
   .describe('It needs `text` or `title`, or else `id` and `deleted`.');
-
-export const ingestedSchema = z.object({
-  accepted: z.int().describe('Documents and deletions that are now stored.'),
-  rejected: z.int().describe('Above 0 only with `partial`.'),
-  errors: z.array(z.string()).describe('The first few rejections, each with its place in the body.'),
-});
 
 const headSchema = z.object({
   id: z.string(),
@@ -188,7 +184,6 @@ export const accessSchema = z.object({ read: needSchema, write: needSchema });
 
 export type AccessNeeds = z.infer<typeof accessSchema>;
 export type ApiError = z.infer<typeof errorSchema>;
-export type Ingested = z.infer<typeof ingestedSchema>;
 export type DocumentHead = z.infer<typeof headSchema>;
 export type DocumentSummary = z.infer<typeof summarySchema>;
 export type DocumentList = z.infer<typeof documentListSchema>;

@@ -1,97 +1,115 @@
-import type { FieldOptions } from '../records/field.ts';
+import { type FieldOptions, hasDefaultText } from '../records/field.ts';
 import { listNames, Refusal, UNDECODABLE } from '../records/limits.ts';
+import { LABELS, type LabelName } from '../survey.ts';
 
 const DELIMITERS = [',', '\t', ';', '|'];
 /** How far down a header may stand, and how much of a line is searched for names. */
 const MAX_PREAMBLE_LINES = 50;
-const MAX_HEADER_CHARS = 65_536;
+export const MAX_HEADER_CHARS = 65_536;
 
-/** The columns that hold each part of a document. One that the table lacks is -1. */
-export interface Header {
+/** One way to cut a row into names. */
+export interface Split {
   readonly delimiter: string;
   readonly names: readonly string[];
-  readonly id: number;
-  readonly texts: readonly number[];
-  readonly title: number;
-  readonly group: number;
-  readonly author: number;
-  readonly timestamp: number;
-  readonly deleted: number;
+}
+
+/** The columns that hold each part of a document. A name may stand over several, or over none. */
+export interface Header extends Split, Readonly<Record<LabelName | 'deleted', readonly number[]>> {
+  /** For each path of `--text-field`. */
+  readonly texts: readonly (readonly number[])[];
 }
 
 function fold(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_-]+/g, '');
+    .replace(/[\s_\ufeff\u200b-]+/g, '');
 }
 
-function namesIn(line: string, delimiter: string): string[] {
-  const cell = new RegExp(`[${delimiter}] *(?:"((?:[^"]|"")*)"|([^${delimiter}]*))`, 'g');
-  const cells = (delimiter + line.slice(0, MAX_HEADER_CHARS)).matchAll(cell);
-  return Array.from(cells, ([, quoted, bare]) => (quoted?.replaceAll('""', '"') ?? bare).trim());
-}
-
-/** The line's cells, by the delimiter that gives the most. */
-function widestSplit(line: string): string[] {
-  return DELIMITERS.map((delimiter) => namesIn(line, delimiter)).reduce((a, b) => (b.length > a.length ? b : a));
-}
-
-/** Reads a line as a header, if it names the text or the title column. It takes the delimiter that finds most columns. */
-export function readHeader(line: string, fields: FieldOptions): Header | undefined {
-  let best: Header | undefined;
-  for (const delimiter of DELIMITERS) {
-    const names = namesIn(line, delimiter);
-    const folded = names.map(fold);
-    const column = (name: string): number => (names.includes(name) ? names.indexOf(name) : folded.indexOf(fold(name)));
-    const texts = fields.textField.map(column);
-    const title = column(fields.titleField);
-    const header: Header = {
+export function splitsOf(line: string): Split[] {
+  return DELIMITERS.map((delimiter) => {
+    const cell = new RegExp(`[${delimiter}] *(?:"((?:[^"]|"")*)"|([^${delimiter}]*))`, 'g');
+    const cells = (delimiter + line.slice(0, MAX_HEADER_CHARS)).matchAll(cell);
+    return {
       delimiter,
-      names,
-      id: column(fields.idField),
-      texts,
-      title: texts.includes(title) ? -1 : title,
-      group: column(fields.groupField),
-      author: column(fields.authorField ?? 'author'),
-      timestamp: column(fields.timestampField),
-      deleted: column('deleted'),
+      names: Array.from(cells, ([, quoted, bare]) => (quoted?.replaceAll('""', '"') ?? bare).trim()),
     };
-    const hasText = title >= 0 || texts.some((index) => index >= 0);
-    if (hasText && (!best || knownColumns(header) > knownColumns(best))) best = header;
-  }
-  return best;
+  });
 }
 
-export function knownColumns({ id, texts, title, group, timestamp }: Header): number {
-  return [id, ...texts, title, group, timestamp].filter((index) => index >= 0).length;
+/** The exact name wins over those in other letter case or spacing. */
+export function columnsNamed(names: readonly string[], wanted: string): number[] {
+  if (wanted === '') return [];
+  const [isExact, folded] = [names.includes(wanted), fold(wanted)];
+  return names.flatMap((name, column) =>
+    (isExact ? name === wanted : name !== '' && fold(name) === folded) ? column : [],
+  );
+}
+
+/** Reads names as a header, if they have the text or the title column. */
+export function headerOf(split: Split, fields: FieldOptions): Header | undefined {
+  const columns = (name: string): number[] => columnsNamed(split.names, name);
+  const texts = fields.textField.map(columns);
+  const title = columns(fields.titleField);
+  if (title.length + texts.flat().length === 0) return undefined;
+  return {
+    ...split,
+    id: columns(fields.idField),
+    texts,
+    title: title.filter((column) => !texts.flat().includes(column)),
+    group: columns(fields.groupField),
+    author: columns(fields.authorField ?? 'author'),
+    timestamp: columns(fields.timestampField),
+    deleted: columns('deleted'),
+  };
+}
+
+export function knownColumns(header: Header): number {
+  const parts = [...header.texts, ...LABELS.filter((part) => part !== 'author').map((part) => header[part])];
+  return parts.filter((columns) => columns.length > 0).length;
+}
+
+/** A table that has no column to read. `names` are those of the row that looks most like a header. */
+export class NoColumn extends Refusal {
+  constructor(
+    wanted: readonly string[],
+    readonly names: readonly string[],
+  ) {
+    const remedy = `set --text-field to one of ${listNames([...new Set(names)].filter(Boolean))}, or add a header row`;
+    super('MISSING_TEXT', `no column is named ${listNames(wanted)}; ${remedy}`);
+  }
 }
 
 /** Finds a table's header below any captions and blank rows. Its methods throw a `Refusal` if there is none. */
-export class HeaderSearch {
+export class HeaderSearch<Row> {
   readonly #fields: FieldOptions;
-  readonly #passed: string[] = [];
-  /** `Title,Sales in May` may be a header or a caption, so later lines are held while a better header may come. */
+  readonly #passed: (readonly Split[])[] = [];
+  /** `Title,Sales in May` may be a header or a caption, so later rows are held while a better header may come. */
   #doubtful: Header | undefined;
-  /** The lines that have been offered since the header. */
-  readonly rows: [line: number, text: string][] = [];
+  /** The rows that have been offered since the header. */
+  readonly rows: Row[] = [];
 
   constructor(fields: FieldOptions) {
     this.#fields = fields;
   }
 
-  offer(line: number, text: string): Header | undefined {
-    if (!this.#doubtful && !/[^\s,;|"]/.test(text)) return undefined;
-    const header = readHeader(text, this.#fields);
-    if (header && (knownColumns(header) > 1 || (header.title < 0 && !this.#doubtful))) {
+  get hasCandidate(): boolean {
+    return this.#doubtful !== undefined;
+  }
+
+  /** Of the ways to cut the row, it takes the one that finds most columns. A row that `isLong` is not held for long. */
+  offer(row: Row, splits: readonly Split[], isLong = false): Header | undefined {
+    if (!this.#doubtful && splits.some(({ names }) => !names.some(Boolean))) return undefined;
+    const headers = splits.flatMap((split) => headerOf(split, this.#fields) ?? []);
+    const header = headers.sort((a, b) => knownColumns(b) - knownColumns(a)).at(0);
+    if (header && (knownColumns(header) > 1 || (header.title.length === 0 && !this.#doubtful))) {
       this.rows.length = 0;
       return this.#checked(header);
     }
-    if (this.#doubtful) this.rows.push([line, text]);
+    if (this.#doubtful) this.rows.push(row);
     else if (header) this.#doubtful = header;
-    else this.#passed.push(text.slice(0, MAX_HEADER_CHARS));
-    const isLate =
-      this.rows.length + this.#passed.length > MAX_PREAMBLE_LINES || (this.#doubtful && text.length > MAX_HEADER_CHARS);
+    else this.#passed.push(splits);
+    const isLate = this.rows.length + this.#passed.length > MAX_PREAMBLE_LINES || (this.#doubtful && isLong);
     return isLate ? this.settle() : undefined;
   }
 
@@ -99,22 +117,29 @@ export class HeaderSearch {
   settle(): Header | undefined {
     if (this.#doubtful) return this.#checked(this.#doubtful);
     if (this.#passed.length === 0) return undefined;
-    const likeliest = this.#passed.map(widestSplit).find((names) => names.filter(Boolean).length > 1);
-    throw noColumn(this.#fields.textField, likeliest ?? [this.#passed[0]]);
+    const { textField, titleField } = this.#fields;
+    throw noColumn(textField.length > 0 ? textField : [titleField], likeliestHeader(this.#passed));
   }
 
   /** A table of titles needs no text column, unless the user has named one. */
   #checked(header: Header): Header {
-    const missing = this.#fields.textField.filter((_, index) => header.texts[index] < 0);
-    if (missing.length > 0 && this.#fields.textField.join() !== 'text') throw noColumn(missing, header.names);
+    const missing = this.#fields.textField.filter((_, index) => header.texts[index].length === 0);
+    if (missing.length > 0 && !hasDefaultText(this.#fields)) throw noColumn(missing, header.names);
     return header;
   }
 }
 
+/** The first row with several names, unless it is a caption: far narrower than the rows below it. */
+function likeliestHeader(rows: readonly (readonly Split[])[]): readonly string[] {
+  const width = ({ names }: Split): number => names.filter(Boolean).length;
+  for (const [index, splits] of rows.entries()) {
+    const widest = splits.reduce((a, b) => (width(b) > width(a) ? b : a));
+    const below = rows.slice(index + 1, index + 4).map((row) => width(row[splits.indexOf(widest)]));
+    if (width(widest) > 1 && !below.some((each) => each > 1.5 * width(widest))) return widest.names;
+  }
+  return rows[0][0].names;
+}
+
 function noColumn(wanted: readonly string[], names: readonly string[]): Refusal {
-  if (!names.join().isWellFormed()) return UNDECODABLE;
-  return new Refusal(
-    'MISSING_TEXT',
-    `no column is named ${listNames(wanted)}; set --text-field to one of ${listNames(names.filter(Boolean))}, or add a header row`,
-  );
+  return names.join().isWellFormed() ? new NoColumn(wanted, names) : UNDECODABLE;
 }

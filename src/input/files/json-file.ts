@@ -4,6 +4,9 @@ import { isSpace, LF, PartialRecord, type Sink, type Splitter, splitLines, utf8T
 
 const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = Buffer.from('"\\:,{}[]');
 
+const MAX_KEY_BYTES = 1024;
+const MAX_KEY_DEPTH = 20;
+
 /** Each line stands alone, so a broken one costs only itself. */
 export function splitJsonLines(terminator: number, sink: Sink): Splitter {
   return splitLines(
@@ -30,6 +33,7 @@ function emit(sink: Sink, line: number, bytes: Buffer): void {
 /**
  * Cuts out the elements of arrays, and values that follow one another over many lines. It only matches brackets:
  * the decoder parses each value, so a bad element costs only itself and big numbers keep their digits.
+ * With a `path`, an object that has a list there gives the elements of that list in place of itself.
  */
 export class JsonValueSplitter implements Splitter {
   readonly #sink: Sink;
@@ -44,16 +48,30 @@ export class JsonValueSplitter implements Splitter {
   #previous = 0;
   #inString = false;
   #escaped = false;
+  readonly #path: string | undefined;
+  /** The name of the field that is open at each depth, and the start of the latest string, which may be the next. */
+  readonly #keys: (string | undefined)[] = [];
+  #string = '';
+  /** Set inside the list: where the object around it goes on. */
+  #wrapper: { readonly line: number; readonly depth: number; readonly inArray: boolean } | undefined;
+  /** Whether the current value has had the list. */
+  #isWrapper = false;
+  hasFoundList = false;
 
-  constructor(sink: Sink) {
+  constructor(sink: Sink, path?: string) {
     this.#sink = sink;
+    this.#path = path?.toLowerCase();
   }
 
   push(chunk: Buffer): void {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       if (this.#inString) {
+        const from = at;
         at = this.#skipString(chunk, at);
+        if (this.#seeksList && this.#string.length < MAX_KEY_BYTES) {
+          this.#string += chunk.toString('latin1', from, Math.min(at + 1, from + MAX_KEY_BYTES));
+        }
         continue;
       }
       const byte = chunk[at];
@@ -65,12 +83,14 @@ export class JsonValueSplitter implements Splitter {
         if (byte === COMMA) continue;
         if (byte === (this.#inArray ? CLOSE_ARRAY : OPEN_ARRAY)) {
           this.#inArray = !this.#inArray;
+          this.#leaveList();
           continue;
         }
         this.#valueLine = this.#line;
         this.#isObject = byte === OPEN_OBJECT;
         start = at;
       }
+      if (this.#seeksList && this.#entersList(byte)) continue;
       if (byte === QUOTE) this.#inString = true;
       else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) this.#depth++;
       else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --this.#depth <= 0) {
@@ -86,6 +106,34 @@ export class JsonValueSplitter implements Splitter {
     if (this.#inArray && !reported) {
       this.#sink.reject(this.#line, new Refusal('INVALID_JSON', 'the JSON is cut short: its array has no closing ]'));
     }
+  }
+
+  get #seeksList(): boolean {
+    return this.#path !== undefined && this.#wrapper === undefined;
+  }
+
+  #entersList(byte: number): boolean {
+    const keys = this.#keys;
+    if (this.#depth > MAX_KEY_DEPTH) return false;
+    if (byte === QUOTE) this.#string = '"';
+    else if (byte === COLON)
+      keys[this.#depth] = stringIn(Buffer.from(this.#string, 'latin1').toString())?.toLowerCase();
+    if (byte !== OPEN_ARRAY && byte !== OPEN_OBJECT) return false;
+    keys.length = this.#depth + 1;
+    if (byte === OPEN_OBJECT || keys.filter((key) => key !== undefined).join('.') !== this.#path) return false;
+    this.#wrapper = { line: this.#valueLine, depth: this.#depth, inArray: this.#inArray };
+    this.#value.take();
+    this.#isWrapper = false;
+    this.#inArray = this.hasFoundList = true;
+    this.#valueLine = this.#depth = 0;
+    return true;
+  }
+
+  #leaveList(): void {
+    if (!this.#wrapper) return;
+    ({ line: this.#valueLine, depth: this.#depth, inArray: this.#inArray } = this.#wrapper);
+    this.#wrapper = undefined;
+    this.#isWrapper = this.#isObject = true;
   }
 
   #endsBefore(byte: number): boolean {
@@ -110,13 +158,20 @@ export class JsonValueSplitter implements Splitter {
   }
 
   #add(part: Buffer): void {
-    if (this.#value.add(part)) this.#sink.reject(this.#valueLine, RECORD_TOO_LARGE);
+    if (!this.#isWrapper && this.#value.add(part)) this.#sink.reject(this.#valueLine, RECORD_TOO_LARGE);
   }
 
   #finish(last: Buffer): void {
     this.#add(last);
     const bytes = this.#value.take();
-    if (bytes) emit(this.#sink, this.#valueLine, bytes);
+    if (!this.#isWrapper && bytes) emit(this.#sink, this.#valueLine, bytes);
+    else if (this.#isWrapper && this.#depth > 0) {
+      this.#sink.reject(
+        this.#line,
+        new Refusal('INVALID_JSON', 'the JSON is cut short: the object around the list has no closing }'),
+      );
+    }
+    this.#isWrapper = false;
     this.#valueLine = 0;
     this.#depth = 0;
   }

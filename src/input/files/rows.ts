@@ -1,18 +1,20 @@
 import { excerpt, MAX_RECORD_BYTES, RECORD_TOO_LARGE, Refusal, UNDECODABLE } from '../records/limits.ts';
 import type { Sink } from '../records/lines.ts';
+import { Columns, isBlank } from './columns.ts';
 import type { Header } from './header.ts';
+import type { Reading } from './reading.ts';
 
 /** These bound what a row of nothing but line breaks or delimiters can cost. */
 const MAX_ROW_LINES = 1_000_000;
 const MAX_CELLS = 100_000;
 /** After this many lines of a quoted cell, the reader decides whether they are really rows after a stray quote. */
 const TRIAL_LINES = 1000;
-/** How a spreadsheet saves a long number. Different ids come out alike, and would replace each other. */
-const ROUNDED = /^\d(?:[.,]\d+)?E\+\d+$/;
 
 /** A row that is being read. Its lines are kept, to be read again as rows if its quote turns out to be a stray one. */
 interface Row {
   readonly line: number;
+  /** As a spreadsheet shows it. */
+  readonly number: number;
   readonly lines: string[];
   readonly cells: string[];
   /** The quoted cell so far, while it is open. */
@@ -29,18 +31,32 @@ interface Row {
 export class RowReader {
   readonly #header: Header;
   readonly #sink: Sink;
+  readonly #columns: Columns;
   #row: Row | undefined;
+  /** The lines so far that began no row. */
+  #hiddenLines: number;
   /** Lines up to this one may be the inside of a broken cell, so only a row with every cell passes. */
   #suspectUntil = 0;
 
-  constructor(header: Header, sink: Sink) {
+  constructor(header: Header, reading: Reading, hiddenLines: number) {
     this.#header = header;
-    this.#sink = sink;
+    this.#sink = reading.sink;
+    this.#columns = new Columns(header, reading);
+    this.#hiddenLines = hiddenLines;
   }
 
   take(line: number, text: string): void {
     if (!this.#row && text === '') return;
-    this.#row ??= { line, lines: [], cells: [], quoted: undefined, size: 0, tooLarge: false };
+    if (this.#row) this.#hiddenLines++;
+    this.#row ??= {
+      line,
+      number: line - this.#hiddenLines,
+      lines: [],
+      cells: [],
+      quoted: undefined,
+      size: 0,
+      tooLarge: false,
+    };
     const row = this.#row;
     const { delimiter, names } = this.#header;
     const state = readCells(row, text, delimiter);
@@ -56,14 +72,15 @@ export class RowReader {
     else if (state === 'complete') {
       this.#row = undefined;
       if (delimiter === '\t' && row.lines.length > 1 && this.#shareOfRows(row) === 1) this.#reread(row);
-      else this.#emit(row.line, row.cells);
+      else this.#emit(row, row.cells);
     } else if (row.lines.length === TRIAL_LINES && this.#shareOfRows(row) > 0.9) this.#reread(row);
     else if (row.size > MAX_RECORD_BYTES || row.lines.length > MAX_ROW_LINES) this.skip(line);
   }
 
   /** Gives up the row that a line is part of, as too large. */
   skip(line: number): void {
-    if (!this.#row?.tooLarge) this.#sink.reject(this.#row?.line ?? line, RECORD_TOO_LARGE);
+    const start = this.#row ?? { line, number: line - this.#hiddenLines, tooLarge: false };
+    if (!start.tooLarge) this.#sink.reject(start.line, RECORD_TOO_LARGE, start.number);
     if (this.#row) this.#row.tooLarge = true;
   }
 
@@ -80,44 +97,28 @@ export class RowReader {
   }
 
   /** Most TSV is written with no quoting, so there a quote that does not pair up is a plain character. */
-  #reread({ line, lines }: Row): void {
+  #reread(row: Row): void {
+    const { line, number, lines } = row;
     this.#row = undefined;
     const last = line + lines.length - 1;
     if (lines.length > TRIAL_LINES) {
-      this.#sink.reject(line, strayQuote(`, so the lines up to ${last} are left out`));
+      this.#sink.reject(line, strayQuote(`, so the lines up to ${last} are left out`), number);
       return;
     }
     const { delimiter, names } = this.#header;
     const cells = lines[0].split(delimiter, MAX_CELLS);
-    if (delimiter === '\t' && cells.length === names.length) this.#emit(line, cells);
-    else this.#sink.reject(line, strayQuote(''));
+    if (delimiter === '\t' && cells.length === names.length) this.#emit(row, cells);
+    else this.#sink.reject(line, strayQuote(''), number);
+    this.#hiddenLines = line - number;
     this.#suspectUntil = Math.max(this.#suspectUntil, last);
     for (let index = 1; index < lines.length; index++) this.take(line + index, lines[index]);
   }
 
-  #emit(line: number, cells: string[]): void {
-    const header = this.#header;
-    if ((cells.every(isBlank) && cells.length <= MAX_CELLS) || isHeaderAgain(cells, header)) return;
+  #emit({ line, number }: Row, cells: string[]): void {
+    if (cells.length <= MAX_CELLS && this.#columns.isFiller(cells)) return;
     const refusal = cells.every((cell) => cell.isWellFormed()) ? this.#misfit(line, cells) : UNDECODABLE;
-    if (refusal) {
-      this.#sink.reject(line, refusal);
-      return;
-    }
-    const label = (column: number): string | undefined => (column >= 0 && cells[column]?.trim()) || undefined;
-    const document = {
-      id: label(header.id),
-      title: label(header.title),
-      group: label(header.group),
-      author: label(header.author),
-      timestamp: label(header.timestamp),
-      deleted: label(header.deleted),
-      text: header.texts
-        .map((column) => cells[column])
-        .filter(Boolean)
-        .join('\n'),
-    };
-    if (document.id && ROUNDED.test(document.id)) this.#sink.reject(line, roundedId(document.id));
-    else this.#sink.record(line, Buffer.from(JSON.stringify(document)), true);
+    if (refusal) this.#sink.reject(line, refusal, number);
+    else this.#columns.emit(line, number, cells);
   }
 
   /** Spreadsheets add empty cells at the end of a row, and drop them. Any other difference has shifted the columns. */
@@ -127,7 +128,7 @@ export class RowReader {
     const isLong = cells.length > names.length;
     const fits = isLong
       ? cells.length <= MAX_CELLS && cells.slice(names.length).every(isBlank)
-      : line > this.#suspectUntil && [...texts, title].some((column) => column >= 0 && column < cells.length);
+      : line > this.#suspectUntil && [...texts.flat(), ...title].some((column) => column < cells.length);
     if (fits) return undefined;
     const remedy = isLong ? `quote a cell that holds ${excerpt(delimiter)}` : 'quote a cell that holds a line break';
     return new Refusal(
@@ -172,21 +173,8 @@ function strayQuote(loss: string): Refusal {
   );
 }
 
-function roundedId(id: string): Refusal {
-  return new Refusal('INVALID_FIELD', `a spreadsheet has rounded the id to ${id}; export the column as text`);
-}
-
 function skipSpaces(text: string, from: number): number {
   let at = from;
   while (text[at] === ' ') at++;
   return at;
-}
-
-function isBlank(cell: string): boolean {
-  return cell.trim() === '';
-}
-
-/** Joined files repeat their header. */
-function isHeaderAgain(cells: string[], { names }: Header): boolean {
-  return names.length > 1 && names.every((name, column) => cells[column]?.trim() === name);
 }

@@ -18,7 +18,10 @@ export interface FieldOptions {
   readonly dateOrder?: DateOrder | undefined;
   /** An IANA name, for times with no zone. The default is UTC. */
   readonly timeZone?: string | undefined;
-  /** For a recount of what 0.1.1 counted: it took a JSON key's only column for the id, whatever its name. */
+  /**
+   * For a recount of what 0.1.1 counted. It took a JSON key's only column for the id, whatever its name, and it
+   * accepted a title beside an unread text, a withheld label, and any number as a time.
+   */
   readonly legacyKeys?: boolean;
 }
 
@@ -74,16 +77,41 @@ function unwrap(value: unknown): unknown {
   return keys.length === 1 && TYPE_WRAPPER.test(keys[0]) ? unwrap(value[keys[0]]) : value;
 }
 
+const MAX_PATHS = 200;
+
+/** The values of a record by their paths. Of a list of objects, it has those of the first. */
+export function leavesOf(object: JsonObject): Map<string, unknown> {
+  const leaves = new Map<string, unknown>();
+  function visit(value: unknown, path: string, depth: number): void {
+    const inner = Array.isArray(value) && isObject(value[0]) ? value[0] : unwrap(value);
+    if (!isObject(inner) || depth > 4) leaves.set(path, inner);
+    else for (const key in inner) if (leaves.size < MAX_PATHS) visit(inner[key], `${path}.${key}`, depth + 1);
+  }
+  for (const key in object) if (leaves.size < MAX_PATHS) visit(object[key], key, 1);
+  return leaves;
+}
+
 /** The paths that hold text, longest text first: what a user is likely to want for `--text-field`. */
 export function textPaths(object: JsonObject): string[] {
-  const lengths = new Map<string, number>();
-  function visit(value: unknown, path: string, depth: number): void {
-    if (typeof value === 'string') lengths.set(path, value.length);
-    if (depth > 4 || lengths.size > 200) return;
-    if (Array.isArray(value)) visit(value[0], path, depth + 1);
-    if (!isObject(value)) return;
-    for (const key of Object.keys(value).slice(0, 200)) visit(value[key], path ? `${path}.${key}` : key, depth + 1);
-  }
-  visit(object, '', 0);
-  return [...lengths].sort((a, b) => b[1] - a[1]).map(([path]) => path);
+  const lengths = Array.from(leavesOf(object), ([path, value]) => [path, plainText(value)?.length ?? -1] as const);
+  return lengths
+    .filter(([, length]) => length >= 0)
+    .sort((a, b) => b[1] - a[1])
+    .map(([path]) => path);
+}
+
+/**
+ * The text of a string or a list, if it is one. Chat exports cut a message into strings and `{"type": "bold", "text": ...}`,
+ * even inside a word. A list of one kind holds paragraphs or comments.
+ */
+export function plainText(value: unknown): string | undefined {
+  if (!Array.isArray(value)) return typeof value === 'string' ? value : undefined;
+  const parts = value.map((part) => (isObject(part) ? (part.plain_text ?? part.text) : (part ?? '')));
+  if (!parts.every((part) => typeof part === 'string')) return undefined;
+  return parts.join(value.some(isObject) && !value.every(isObject) ? '' : '\n');
+}
+
+/** Whether the user has left it to us where the text is. */
+export function hasDefaultText({ textField }: FieldOptions): boolean {
+  return textField.length === 1 && textField[0] === 'text';
 }

@@ -18,6 +18,7 @@ export type RejectionCode =
   | 'INVALID_ENCODING'
   | 'INVALID_JSON'
   | 'INVALID_ROW'
+  | 'INVALID_FILE'
   | 'NOT_A_DOCUMENT'
   | 'MISSING_TEXT'
   | 'MISSING_ID'

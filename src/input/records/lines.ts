@@ -3,9 +3,9 @@ import { MAX_RECORD_BYTES, type Refusal } from './limits.ts';
 
 /** Takes what a splitter finds, with the line on which it starts. */
 export interface Sink {
-  /** `canonical` says that the value has termstream's own field names. */
-  record(line: number, value: Buffer, canonical: boolean): void;
-  reject(line: number, refusal: Refusal): void;
+  /** `canonical` says that the value has termstream's own field names. A table gives the `row` that a spreadsheet shows. */
+  record(line: number, value: Buffer, canonical: boolean, row?: number): void;
+  reject(line: number, refusal: Refusal, row?: number): void;
 }
 
 /** Cuts UTF-8 bytes into records. It throws a `Refusal` if nothing more of its input can be read. */

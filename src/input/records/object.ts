@@ -3,12 +3,23 @@ import { TimeZone } from '../../time/time-zone.ts';
 import type { Deletion, Document } from '../document.ts';
 import { authorOf } from './author.ts';
 import { type Contents, openEnvelope } from './envelope.ts';
-import { type FieldOptions, type FieldReader, fieldReader, KEY_FIELD, textPaths } from './field.ts';
+import {
+  type FieldOptions,
+  type FieldReader,
+  fieldReader,
+  hasDefaultText,
+  KEY_FIELD,
+  leavesOf,
+  plainText,
+  textPaths,
+} from './field.ts';
 import { idInText, isObject, type JsonObject, parseJson, parseKeepingDigits } from './json.ts';
 import { KeptFields } from './kept-fields.ts';
 import { type KeyReader, keyReader } from './key.ts';
 import { excerpt, listNames, MAX_GROUP_BYTES, MAX_ID_BYTES, MAX_TITLE_BYTES, Refusal, sizeName } from './limits.ts';
+import { listsIn } from './lists.ts';
 import { parseTimestamp } from './timestamp.ts';
+import { unreadText } from './unread-text.ts';
 
 /** What Debezium sends in place of a large PostgreSQL value that an update left as it was. */
 const WITHHELD = '__debezium_unavailable_value';
@@ -28,8 +39,11 @@ export class ObjectDecoder {
   readonly #timestamp: FieldReader;
   readonly #zone: TimeZone;
   readonly #kept: KeptFields;
+  readonly #watch: ((contents: Contents) => void) | undefined;
 
-  constructor(fields: FieldOptions) {
+  /** `watch` is shown each record that is an object. */
+  constructor(fields: FieldOptions, watch?: (contents: Contents) => void) {
+    this.#watch = watch;
     this.#fields = fields;
     this.#id = fieldReader(fields.idField);
     this.#key = keyReader(fields);
@@ -46,6 +60,7 @@ export class ObjectDecoder {
   decode(object: JsonObject, json: string, record: NewRecord, position: () => string): Document | Deletion {
     const contents = openEnvelope(object);
     if (!contents) return this.tombstone(record);
+    this.#watch?.(contents);
     const { scope, change } = contents;
     const id = this.#fields.idField === KEY_FIELD ? this.#idInKey(record) : this.#label('id', this.#id, scope, json);
     if (change === 'delete' || isTrue(readDeleted(scope)) || isTrue(scope.__deleted)) {
@@ -59,14 +74,15 @@ export class ObjectDecoder {
       this.#missingId('a Debezium change', contents);
     }
     const title = this.#label('title', this.#title, scope, json);
+    const author = authorOf(this.#author(scope));
     return {
       kind: 'document',
       id: id ?? record.origin ?? position(),
       revisable: id !== undefined,
-      text: this.#text(scope) ?? (title !== undefined || this.#title(scope) === '' ? '' : this.#missingText(contents)),
+      text: this.#text(scope) ?? this.#noText(contents, title),
       title,
       group: this.#label('group', this.#group, scope, json),
-      author: authorOf(this.#author(scope)),
+      author: author === WITHHELD ? undefined : author,
       timestamp: this.#time(contents),
       fields: this.#kept.read(scope, () => scopeWithDigits(json)),
     };
@@ -114,15 +130,16 @@ export class ObjectDecoder {
     if (value === undefined) return undefined;
     if (typeof value === 'number' && !Number.isSafeInteger(value)) {
       const exact = read(scopeWithDigits(json));
-      if (typeof exact !== 'string') throw this.#wrongType(part, 'a number that cannot be read exactly');
+      if (typeof exact !== 'string') this.#wrongType(part, value, undefined, 'a number that cannot be read exactly');
       value = exact;
     }
     if (part !== 'id' && Array.isArray(value) && value.every((element) => typeof element !== 'object')) {
       value = value.join(', ');
     }
     if (typeof value === 'object' || (part === 'id' && typeof value === 'boolean')) {
-      throw this.#wrongType(part, typeName(value));
+      this.#wrongType(part, value);
     }
+    if (value === WITHHELD && !this.#fields.legacyKeys) throw withheld(part);
     return limited(part, String(value));
   }
 
@@ -132,12 +149,7 @@ export class ObjectDecoder {
       const value = this.#texts[index](scope);
       if (value === undefined) continue;
       const text = typeof value === 'string' ? value : this.#textOf(value, index);
-      if (text === WITHHELD) {
-        throw new Refusal(
-          'UNSUPPORTED_CHANGE',
-          'Debezium left the unchanged text out of this update, so the earlier version stays; set REPLICA IDENTITY FULL on the table',
-        );
-      }
+      if (text === WITHHELD) throw withheld('text');
       joined = joined && text ? `${joined}\n${text}` : joined || text;
     }
     return joined?.toWellFormed();
@@ -145,26 +157,44 @@ export class ObjectDecoder {
 
   #textOf(value: unknown, index: number): string {
     if (typeof value === 'number' && this.#texts.length > 1) return String(value);
-    if (Array.isArray(value) && value.every((element) => typeof element === 'string' || element === null)) {
-      return value.join('\n');
-    }
-    throw this.#wrongType('text', typeName(value), this.#fields.textField[index]);
+    const path = this.#fields.textField[index];
+    return plainText(value) ?? this.#wrongType('text', value, path);
+  }
+
+  /** A title alone is a document, unless that would drop the text in another field. */
+  #noText(contents: Contents, title: string | undefined): string {
+    const { row, scope } = contents;
+    if (title === undefined && this.#title(scope) !== '') this.#missingText(contents);
+    const fields = this.#fields;
+    const unread =
+      hasDefaultText(fields) && !fields.legacyKeys && !('text' in row) && unreadText(leavesOf(row), fields);
+    if (unread) throw unread;
+    return '';
   }
 
   #time({ scope, change }: Contents): number | undefined {
     const value = this.#timestamp(scope);
     if (value === undefined || value === '') return undefined;
-    if (typeof value !== 'string' && typeof value !== 'number') throw this.#wrongType('timestamp', typeName(value));
-    // Debezium writes a DATE column as days since 1970.
-    if (change && typeof value === 'number' && Math.abs(value) < 100_000)
-      return this.#zone.instantOf(Math.round(value * 86_400_000));
+    if (typeof value === 'boolean') this.#wrongType('timestamp', value);
+    if (typeof value === 'number' && Math.abs(value) < 1e7) {
+      // Debezium writes a DATE column as days since 1970.
+      if (change && Math.abs(value) < 100_000) return this.#zone.instantOf(Math.round(value * 86_400_000));
+      if (this.#fields.legacyKeys) return Math.round(value * 1000);
+    }
     return parseTimestamp(value, this.#fields.dateOrder, this.#zone);
   }
 
-  #wrongType(part: Label | 'text' | 'timestamp', found: string, path = String(this.#fields[`${part}Field`])): Refusal {
-    return new Refusal(
+  #wrongType(
+    part: Label | 'text' | 'timestamp',
+    value: unknown,
+    path = String(this.#fields[`${part}Field`]),
+    found = typeName(value),
+  ): never {
+    const inner = textPaths({ [path]: value });
+    const remedy = inner.length > 0 ? `one of ${listNames(inner)}` : 'a field that holds a string';
+    throw new Refusal(
       'INVALID_FIELD',
-      `the ${part} field ${excerpt(path)} holds ${found}; point --${part}-field at a field that holds a string`,
+      `the ${part} field ${excerpt(path)} holds ${found}; point --${part}-field at ${remedy}`,
     );
   }
 
@@ -181,8 +211,11 @@ export class ObjectDecoder {
     const { textField, titleField } = this.#fields;
     const found = textPaths(row);
     const remedy = found.length > 0 ? `set --text-field to one of ${listNames(found)}` : 'no field holds any text';
-    const list = Object.keys(row).find((key) => Array.isArray(row[key]) && found[0]?.startsWith(`${key}.`));
-    const other = list === undefined ? '' : `, or if ${excerpt(list)} is a list of documents, give that array alone`;
+    const list = [...listsIn(row).keys()].find((path) => found[0]?.startsWith(`${path}.`));
+    const other =
+      list === undefined
+        ? ''
+        : `. That joins the items of ${excerpt(list)}; if each is a document, read a file of them with --records-field ${list.slice(0, 60)}`;
     throw new Refusal(
       'MISSING_TEXT',
       `no text in ${listNames(textField)} or ${excerpt(titleField)}; ${remedy}${other}`,
@@ -203,6 +236,13 @@ function limited(part: Label, value: string): string | undefined {
     throw new Refusal('INVALID_FIELD', `the id ${excerpt(value)} holds half of a surrogate pair`);
   }
   return value === '' ? undefined : value.toWellFormed();
+}
+
+function withheld(part: string): Refusal {
+  return new Refusal(
+    'UNSUPPORTED_CHANGE',
+    `Debezium left the unchanged ${part} out of this update, so the earlier version stays; set REPLICA IDENTITY FULL on the table`,
+  );
 }
 
 function scopeWithDigits(json: string): JsonObject {
