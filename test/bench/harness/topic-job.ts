@@ -24,6 +24,7 @@ export type Placement = 'keyed' | 'unkeyed' | 'foreign';
 
 /** Workers in the group `NS.vectorize` that turn `NS.documents` into `NS.keywords`, seen from outside. */
 export class TopicJob {
+  encode: (document: CorpusDocument) => string | Buffer = JSON.stringify;
   private readonly namespace = freshNamespace('bench');
   private readonly documents = `${this.namespace}.documents`;
   private readonly input: string;
@@ -95,6 +96,13 @@ export class TopicJob {
     });
   }
 
+  hasDeadLetters(): Promise<boolean> {
+    return this.connected(async () => {
+      const ends = await this.admin.fetchTopicOffsets(`${this.namespace}.dead-letters`);
+      return ends.some(({ high }) => high !== '0');
+    });
+  }
+
   /** Every event so far. */
   async events(): Promise<string[]> {
     const events: string[] = [];
@@ -145,7 +153,7 @@ export class TopicJob {
   private messageOf(document: CorpusDocument): Message & { key: string } {
     const id = `document-${this.sent++}`;
     const partition = this.placement === 'unkeyed' ? this.sent % PARTITIONS : partitionOf(id, PARTITIONS);
-    return { key: id, partition, value: JSON.stringify({ ...document, id }) };
+    return { key: id, partition, value: this.encode({ ...document, id }) };
   }
 
   private async follow(fromBeginning: boolean, take: (message: KafkaMessage) => void): Promise<Consumer> {
