@@ -177,6 +177,7 @@ describe('schemas', () => {
     expect(decode(recorded('json article'), () => '')).toMatchObject({ id: 'j', text: 'Volcano erupts' });
     expect(decode(recorded('json tombstone'), () => '')).toEqual({ kind: 'deletion', id: 'j' });
     expect(decode(recorded('avro first version'), () => '').reason).toContain('--schema-registry');
+    expect(decode(recorded('avro tombstone'), () => '').reason).toMatch(/deletes nothing.*--schema-registry/);
     const value = framed(9999, Buffer.from('{"id":"j","text":"x"}'));
     expect(await (await through(registry.url)).decoded({ value })).toMatchObject({ id: 'j' });
   });

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { NewRecord } from '../../storage/log.ts';
-import { framedJson } from '../registry/framing.ts';
+import { framedJson, mayBeBare, unframe } from '../registry/framing.ts';
 import { withoutSchema } from './envelope.ts';
 import { type FieldOptions, fieldReader, KEY_FIELD } from './field.ts';
 import { isObject, type JsonObject, parseJson, parseKeepingDigits } from './json.ts';
@@ -8,6 +8,12 @@ import { excerpt, listNames, Refusal } from './limits.ts';
 
 /** Gives the id that a record's key names, if it has a key. Throws a `Refusal` if the key names something else. */
 export type KeyReader = (key: NewRecord['key']) => string | undefined;
+
+/** Its bytes in hexadecimal would be the id of no document, so the delete would be lost in silence. */
+const UNREAD_KEY = new Refusal(
+  'BINARY',
+  "the key has a schema registry's header, so it deletes nothing; read its topic with --input-topic and --schema-registry",
+);
 
 const readId = fieldReader('id');
 
@@ -36,6 +42,7 @@ export function keyReader({ idField, legacyKeys }: FieldOptions): KeyReader {
   return (given) => {
     const key = (!legacyKeys && framedJson(given)) || given;
     if (key === null || key.length === 0) return undefined;
+    if (idField !== KEY_FIELD && !legacyKeys && !mayBeBare(key) && unframe(key)) throw UNREAD_KEY;
     if (typeof key !== 'string' && (!isUtf8(key) || key.includes(0))) return `0x${key.toString('hex')}`;
     const text = key.toString();
     let parsed = jsonIn(text);

@@ -96,11 +96,12 @@ export class TopicJob {
     });
   }
 
-  hasDeadLetters(): Promise<boolean> {
-    return this.connected(async () => {
-      const ends = await this.admin.fetchTopicOffsets(`${this.namespace}.dead-letters`);
-      return ends.some(({ high }) => high !== '0');
-    });
+  async hasDeadLetters(): Promise<boolean> {
+    // A client of its own, since kafkajs can lose a connection that is opened again at once.
+    const admin = this.kafka.admin();
+    await admin.connect();
+    const ends = await admin.fetchTopicOffsets(`${this.namespace}.dead-letters`).finally(() => admin.disconnect());
+    return ends.some(({ high }) => high !== '0');
   }
 
   /** Every event so far. */
