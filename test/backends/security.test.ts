@@ -89,14 +89,14 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat', 'openssl'))('a secured cluster',
     await events('keywords', 1);
     // This thread and the group member's have one token each, for all their connections.
     expect(endpoint.bodies[0]).toBe('grant_type=client_credentials&scope=kafka+api');
-    const asked = endpoint.bodies.length;
-    expect(asked).toBeLessThanOrEqual(4);
+    expect(endpoint.bodies.length).toBeLessThanOrEqual(4);
     await sleep(TOKEN_SESSION_MS + 500);
     await send([{ id: 'b', text: 'second letter' }]);
     await events('keywords', 2);
     expect(worker.report().restarts).toBe(0);
 
     endpoint.status = 503;
+    const asked = endpoint.bodies.length;
     await expect.poll(() => endpoint.bodies.length, { timeout: 30_000 }).toBeGreaterThan(asked);
     endpoint.status = 200;
     await send([{ id: 'c', text: 'third letter' }]);

@@ -21,38 +21,6 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     return servers.close;
   });
 
-  it('give a topic all its replicas when a broker is down at the first start, and `check` names one with too few', async () => {
-    const { nodes, brokers } = servers.kafka;
-    const options = { brokers: brokers.split(','), namespace: freshNamespace('replicas'), partitions: 1 };
-    const observer = await openKafkaLog(options, []);
-    onTestFinished(() => observer.close());
-    const ask = (request) => waitFor('an answer', () => observer.ask('asking', request));
-    const untilUp = (count) =>
-      ask(async (session) => (await (await session.any()).metadata([])).brokers.length === count);
-    await nodes[2].stop();
-    try {
-      await untilUp(2);
-      await (await waitFor('the first start', () => openKafkaLog(options, [DOCUMENTS]))).close();
-    } finally {
-      await nodes[2].start();
-    }
-    await untilUp(3);
-    const documents = observer.nameOf('documents');
-    expect(await ask((session) => replicationOf(session, documents))).toMatchObject({ replicas: 3 });
-
-    const lone = { name: observer.nameOf('ordered'), partitions: 1, replicas: 1, config: {} };
-    await ask((session) => createTopic(session, lone, false));
-    await waitFor('the topic', () => observer.bounds('ordered'));
-    const texts = await waitFor('the check', async () => {
-      const found = [];
-      for await (const { text } of diagnoseKafka(observer, [DOCUMENTS, ORDERED], [])) found.push(text);
-      return found;
-    });
-    expect(texts.filter((text) => text.includes(' on 3 brokers'))).toEqual([
-      `${lone.name} has 1 replica on 3 brokers: a lost broker loses its records`,
-    ]);
-  });
-
   it("hand over the last checkpoint while a group's new coordinator has yet to learn that it is replicated", async () => {
     const { nodes, brokers } = servers.kafka;
     const options = { brokers: brokers.split(','), namespace: freshNamespace('handover'), partitions: 3 };
@@ -133,6 +101,38 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     for (const each of misled) expect(await each.bounds('ordered')).toMatchObject([{ end: 2 }]);
     const { value } = await waitFor('the reader', async () => (await reader.read(1, { waitMs: 500 })).records[0]);
     expect(String(value)).toBe('after');
+  });
+
+  it('give a topic all its replicas when a broker is down at the first start, and `check` names one with too few', async () => {
+    const { nodes, brokers } = servers.kafka;
+    const options = { brokers: brokers.split(','), namespace: freshNamespace('replicas'), partitions: 1 };
+    const observer = await openKafkaLog(options, []);
+    onTestFinished(() => observer.close());
+    const ask = (request) => waitFor('an answer', () => observer.ask('asking', request));
+    const untilUp = (count) =>
+      ask(async (session) => (await (await session.any()).metadata([])).brokers.length === count);
+    await nodes[2].stop();
+    try {
+      await untilUp(2);
+      await (await waitFor('the first start', () => openKafkaLog(options, [DOCUMENTS]))).close();
+    } finally {
+      await nodes[2].start();
+    }
+    await untilUp(3);
+    const documents = observer.nameOf('documents');
+    expect(await ask((session) => replicationOf(session, documents))).toMatchObject({ replicas: 3 });
+
+    const lone = { name: observer.nameOf('ordered'), partitions: 1, replicas: 1, config: {} };
+    await ask((session) => createTopic(session, lone, false));
+    await waitFor('the topic', () => observer.bounds('ordered'));
+    const texts = await waitFor('the check', async () => {
+      const found = [];
+      for await (const { text } of diagnoseKafka(observer, [DOCUMENTS, ORDERED], [])) found.push(text);
+      return found;
+    });
+    expect(texts.filter((text) => text.includes(' on 3 brokers'))).toEqual([
+      `${lone.name} has 1 replica on 3 brokers: a lost broker loses its records`,
+    ]);
   });
 
   it('shows the checker wrong counts once a safeguard is taken out', async () => {
