@@ -13,6 +13,8 @@ const [MOST_WORDS, MOST_NAME_WORDS] = [5, 6];
 /** Past this many phrases in one document, only those already seen are counted. */
 const MOST_PHRASES = 1 << 17;
 const NONE = -1;
+/** In a text of up to so many words, what is counted is often what it is about: "40 migrants". */
+const MOST_WORDS_WITHOUT_MEASURES = 50;
 
 const { none: NO_ROLE, verb: VERB, participle: PARTICIPLE, gerund: GERUND } = Role;
 const { headline: HEADLINE, plain: PLAIN, name: NAME } = Casing;
@@ -44,11 +46,12 @@ export class Candidates {
   /** The occurrence to show: the word it starts at, and its number of words, which is 0 if there is none. */
   readonly shown: Int32Array;
   readonly lengths: Int32Array;
+  /** By word: 1 if all its terms occur again. */
+  readonly recurs: Uint8Array;
   private readonly tagger: Tagger;
   private readonly merits: Int32Array;
-  /** By word: the candidate that it is by itself, and whether all its terms occur again. */
+  /** By word: the candidate that it is by itself. */
   private readonly singles: Int32Array;
-  private readonly recurs: Uint8Array;
   /** By index in the analysis: the index in the vector, where terms were dropped from it. */
   private kept: Int32Array | undefined;
   /** Phrases by their hash, with linear probing. It is never cleared: a slot is in use if `slots` agrees. */
@@ -84,13 +87,16 @@ export class Candidates {
     this.kept = vector.size < analysis.terms.length ? keptIndexes(analysis, vector) : undefined;
     this.reset(vector.size, tokenCount(sequence));
     this.locate(vector, boilerplate);
-    const { size, roles, links, casings } = this.tagged;
+    const { size, allWords, roles, links, casings } = this.tagged;
     for (let start = 0, end = 1; start < size; start = end++) {
       if (roles[start] === VERB) this.record(this.singles[start], start, 1, NO_NOUN, false);
       if (roles[start] <= VERB) continue;
       while (links[end] !== UNLINKED && roles[end] > VERB) end++;
       if (end - start > 1 || roles[start] < GERUND) this.addPhrase(start, end);
-      else this.record(this.singles[start], start, 1, WHOLE, casings[start] === NAME);
+      else {
+        const isMeasure = allWords > MOST_WORDS_WITHOUT_MEASURES && this.tagged.mayBeMeasure(sequence, start);
+        this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === NAME);
+      }
     }
     this.mergeShortNames();
   }

@@ -53,7 +53,7 @@ export class KeywordExtractor {
     }
     const ranker = this.rankerFor(sequence);
     return ranker.rank(analysis, sequence, vector, totals, top).map((keyword, i) => {
-      const { count, indexes, factors } = ranker.evidence(i, vector, totals);
+      const { count, indexes, factors } = ranker.evidence(i, sequence, vector, totals);
       return { ...keyword, count, words: indexes.map(wordAt), factors };
     });
   }

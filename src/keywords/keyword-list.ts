@@ -8,8 +8,9 @@ const LOWER_CASE_BIT = 0x20;
 /** The keywords chosen so far. It refuses near repeats of them. */
 export class KeywordList {
   size = 0;
-  /** By keyword: its candidate. */
+  /** By keyword: its candidate, and that candidate's score. */
   readonly members: Int32Array;
+  readonly scores: Float64Array;
   private readonly candidates: Candidates;
   /** A bit for each of its indexes, modulo 32. */
   private readonly masks: Int32Array;
@@ -22,12 +23,13 @@ export class KeywordList {
     this.candidates = candidates;
     const most = candidates.parents.length;
     this.members = new Int32Array(most);
+    this.scores = new Float64Array(most);
     this.masks = new Int32Array(most);
     this.keys = new Int8Array(most);
   }
 
   /** Adds a candidate, unless it holds a member, is held by one, or is another form of one. Returns whether it did. */
-  admit(sequence: TokenSequence, candidate: number): boolean {
+  admit(sequence: TokenSequence, candidate: number, score: number): boolean {
     const { members, masks, keys, spellings, size } = this;
     const { parents, indexes, shown, lengths, tagged } = this.candidates;
     let mask = 0;
@@ -50,9 +52,16 @@ export class KeywordList {
       } else if (isDerived(this.textOf(sequence, candidate), this.textOf(sequence, members[i]))) return false;
     }
     members[size] = candidate;
+    this.scores[size] = score;
     masks[size] = mask;
     keys[this.size++] = key;
     return true;
+  }
+
+  remove(place: number): void {
+    for (const column of [this.members, this.scores, this.masks, this.keys, this.spellings])
+      column.copyWithin(place, place + 1, this.size);
+    this.size--;
   }
 
   /** A candidate as it was written. */

@@ -14,7 +14,7 @@ import * as weakWords from './weak-words.ts';
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { FORM, isLongText, lengthFactor, openingLength, phraseGain, positionFactor } = formulas;
 const { rarityFactor, repetitionFactor, tfidfFactor, wholenessFactor } = formulas;
-const { isBrief, isPadding, isWeak, isWeakPhrase } = weakWords;
+const { isBrief, isPadding, isSubject, isWeak, isWeakPhrase } = weakWords;
 const { adjective: ADJECTIVE, noun: NOUN } = Role;
 const { headline: HEADLINE, name: NAME } = Casing;
 
@@ -26,6 +26,8 @@ const NO_THRESHOLD = Number.POSITIVE_INFINITY;
 const [USUAL_FREQUENCY, COMMON_FREQUENCY] = [3, 5];
 /** Verbs and adjectives only fill a list that has fewer nouns than this, and only to one more. */
 const ENOUGH_NOUNS = 3;
+/** No subject takes a place in this first part of a list. */
+const KEPT_SHARE = 0.7;
 
 export interface Evidence {
   readonly count: number;
@@ -39,8 +41,8 @@ export class PhraseRanker {
   private readonly candidates: Candidates;
   private readonly queue = new ScoreQueue();
   private readonly list: KeywordList;
-  /** By keyword, before they are scaled. */
-  private readonly scores: number[] = [];
+  /** The candidates that `isSubject` accepts. */
+  private readonly subjects = new ScoreQueue();
   private scale = 0;
 
   /** For documents of up to so many tokens and terms. */
@@ -54,21 +56,21 @@ export class PhraseRanker {
     const threshold = fillerThreshold(totals);
     this.candidates.collect(analysis, sequence, vector, BOILERPLATE * threshold);
     queue.clear();
+    this.subjects.clear();
     const { size } = this.candidates;
-    this.score(0, size, vector, totals, threshold);
+    this.score(sequence, 0, size, vector, totals, threshold);
     // A text of nothing but filler and weak words is still about something.
-    if (queue.size === 0) this.score(0, size, vector, totals, NO_THRESHOLD);
+    if (queue.size === 0) this.score(sequence, 0, size, vector, totals, NO_THRESHOLD);
     list.size = 0;
-    const { scores } = this;
+    const { scores } = list;
     for (let nouns = 0; list.size < top && queue.size > 0; ) {
       const candidate = queue.take();
       const isNoun = this.candidates.counts[candidate] > 0;
       if (!isNoun && (nouns >= ENOUGH_NOUNS || list.size > ENOUGH_NOUNS)) continue;
       if (nouns >= ENOUGH_NOUNS && isPadding(this.candidates, candidate, queue.score / scores[0])) continue;
-      if (!list.admit(sequence, candidate)) continue;
-      if (isNoun) nouns++;
-      scores[list.size - 1] = queue.score;
+      if (list.admit(sequence, candidate, queue.score) && isNoun) nouns++;
     }
+    if (list.size === top) this.addSubjects(sequence);
     if (list.size > 0) this.scale = highestWeight(vector) / scores[0];
     // The texts are read last, in a loop whose waits for memory overlap.
     const keywords = new Array<Keyword>(list.size);
@@ -77,15 +79,34 @@ export class PhraseRanker {
     return keywords;
   }
 
+  /**
+   * Phrases outscore words, so a full list could lack what its text is about: "FDA" or "menus". Such words take the places
+   * of the last few keywords that occur only once.
+   */
+  private addSubjects(sequence: TokenSequence): void {
+    const { subjects, list } = this;
+    const { counts } = this.candidates;
+    const top = list.size;
+    for (let place = top - 1; place >= top * KEPT_SHARE && subjects.size > 0; place--) {
+      if (counts[list.members[place]] > 1) continue;
+      let isAdded = false;
+      while (!isAdded && subjects.size > 0) {
+        const subject = subjects.take();
+        isAdded = subjects.score <= list.scores[top - 1] && list.admit(sequence, subject, subjects.score);
+      }
+      if (isAdded) list.remove(place);
+    }
+  }
+
   /** What lies behind a keyword of the latest `rank`. */
-  evidence(index: number, vector: Vector, totals: CorpusTotals): Evidence {
+  evidence(index: number, sequence: TokenSequence, vector: Vector, totals: CorpusTotals): Evidence {
     const candidate = this.list.members[index];
     const indexes = [];
     for (let link = candidate; link >= 0; link = this.candidates.parents[link]) {
       indexes.unshift(this.candidates.indexes[link]);
     }
     const factors = {} as KeywordFactors;
-    this.score(candidate, candidate + 1, vector, totals, NO_THRESHOLD, factors);
+    this.score(sequence, candidate, candidate + 1, vector, totals, NO_THRESHOLD, factors);
     const count = this.candidates.counts[candidate] || Math.min(...indexes.map((index) => vector.counts[index]));
     return { count, indexes, factors };
   }
@@ -95,6 +116,7 @@ export class PhraseRanker {
    * candidates whose every term has a df of `threshold` or more.
    */
   private score(
+    sequence: TokenSequence,
     from: number,
     to: number,
     vector: Vector,
@@ -113,7 +135,10 @@ export class PhraseRanker {
       const count = counts[candidate];
       if (words === 0 || (words > 1 && wholes[candidate] === 0 && count < 2)) continue;
       const mayBeWeak = words <= 2 && threshold !== NO_THRESHOLD;
-      if (mayBeWeak && (words === 1 ? isWeak(this.candidates, candidate) : isWeakPhrase(this.candidates, candidate)))
+      if (
+        mayBeWeak &&
+        (words === 1 ? isWeak(this.candidates, candidate) : isWeakPhrase(this.candidates, candidate, sequence))
+      )
         continue;
       let weight = weights[indexes[candidate]];
       let df = dfs[indexes[candidate]];
@@ -143,7 +168,11 @@ export class PhraseRanker {
       const form = count === 0 ? FORM.notNoun : this.formOf(start, start + words - 1);
       if (factors) {
         Object.assign(factors, { tfidf, rarity, repetition, length, wholeness, position, form, scale: this.scale });
-      } else this.queue.add(candidate, tfidf * rarity * repetition * length * wholeness * position * form);
+        continue;
+      }
+      const score = tfidf * rarity * repetition * length * wholeness * position * form;
+      this.queue.add(candidate, score);
+      if (isSubject(this.candidates, candidate)) this.subjects.add(candidate, score);
     }
   }
 

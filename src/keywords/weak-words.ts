@@ -1,4 +1,5 @@
-// Which words would only pad a list of keywords.
+// Which words would only pad a list of keywords, and which it must not lack.
+import type { TokenSequence } from '../analysis/analyzer.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import type { Candidates } from './candidates.ts';
@@ -13,6 +14,7 @@ const [COMMON_IN_SUMMARY, COMMON_IN_ARTICLE] = [6, 4];
 const OFTEN_A_VERB = 3;
 /** In letters. */
 const TWO_SYLLABLES = 5;
+const SUBJECT_COUNT = 4;
 const LEAST_SHARE_OF_BEST = 0.2;
 
 /** In a headline or a ticket every noun matters, and so may an adjective: "VPN slow". */
@@ -21,7 +23,7 @@ export function isBrief({ allWords }: TaggedWords): boolean {
 }
 
 /** Whether a candidate of one word is a keyword only in a text that has no other. */
-export function isWeak({ counts, wholes, shown, tagged }: Candidates, candidate: number): boolean {
+export function isWeak({ counts, wholes, shown, recurs, tagged }: Candidates, candidate: number): boolean {
   const word = shown[candidate];
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
@@ -40,19 +42,33 @@ export function isWeak({ counts, wholes, shown, tagged }: Candidates, candidate:
     return true;
   if (isBrief(tagged)) return false;
   if (count < 3 && (tagged.letters(word) === 1 || wholes[candidate] === 0)) return true;
-  if (count > 1 || tagged.mayBeName(word)) return false;
+  if (count > 1 || tagged.mayBeName(word) || (inHeadline && recurs[word] === 1)) return false;
   // What is left is a common noun that occurs once.
   if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB) return true;
   const frequency = tagged.frequency(word) + 2 * tagged.beforeOf[word];
   return frequency >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
 }
 
-/** Whether a candidate of two words is an everyday adjective with a general noun, said once: "effective way". */
-export function isWeakPhrase({ counts, shown, tagged }: Candidates, candidate: number): boolean {
+/**
+ * Whether a candidate of two words is a general noun that says nothing: with an adjective and only once ("effective way"),
+ * or as the source of a quotation ("trade sources said").
+ */
+export function isWeakPhrase(
+  { counts, shown, tagged }: Candidates,
+  candidate: number,
+  sequence: TokenSequence,
+): boolean {
   const word = shown[candidate];
-  if (counts[candidate] > 1 || tagged.roles[word] !== ADJECTIVE || tagged.frequency(word) < COMMON_IN_ARTICLE)
-    return false;
-  return tagged.isGeneral(word + 1) && tagged.casings[word + 1] === PLAIN;
+  if (!tagged.isGeneral(word + 1) || tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word)) return false;
+  return (counts[candidate] === 1 && tagged.roles[word] < GERUND) || tagged.isQuoted(sequence, word + 1);
+}
+
+/** Whether a candidate is a word that its text keeps using by itself, and not one that every text does. */
+export function isSubject({ counts, wholes, lengths, shown, tagged }: Candidates, candidate: number): boolean {
+  const word = shown[candidate];
+  if (counts[candidate] < SUBJECT_COUNT || 2 * wholes[candidate] < counts[candidate]) return false;
+  if (lengths[candidate] > 1 || tagged.isSyllabic(word)) return false;
+  return tagged.frequency(word) < COMMON_IN_SUMMARY || tagged.isName(word);
 }
 
 /** Whether a candidate is one word that scores far below the best keyword of an article. In a book, all but the hero do. */

@@ -44,6 +44,18 @@ describe('names', () => {
     ['They sued Harper and Row Publishers Inc (HPR)', 'Harper and Row Publishers'],
     ['They left the European Coal and Steel Community', 'European Coal and Steel Community'],
     ['They met the White House and Federal Reserve', 'White House; Federal Reserve'],
+    ['DIGIMED CORP RAISES DIVIDEND', 'DIGIMED; DIVIDEND'],
+    ['FAR WEST INDUSTRIES INC RAISES DIVIDEND', 'FAR WEST INDUSTRIES; DIVIDEND'],
+    ['They sued Norvik Plc <NVK L> and Alsto <ALSF.PA>', 'Norvik; Alsto'],
+    ['CITIZENS FINANCIAL GROUP INC SUES BENEFICIAL CORP', 'CITIZENS FINANCIAL GROUP; BENEFICIAL'],
+    ['Senior Citibank traders left, market sources said', 'Citibank traders'],
+    ['HANDY AND HARMAN <HNH> RAISES DIVIDEND', 'HANDY AND HARMAN; DIVIDEND'],
+    ['They asked S and P', 'S and P'],
+    ['They asked Sony CEO Howard Stringer', 'Howard Stringer; Sony CEO'],
+    [
+      'Flour\nThe Agricultural Stabilization and\nConservation Service agreed',
+      'Flour; Agricultural Stabilization and Conservation Service',
+    ],
     ['They met Boeing and Airbus', 'Boeing; Airbus'],
     ['They met the Joint Chiefs of Staff', 'Joint Chiefs of Staff'],
     ['They met Secretary of State George Shultz', 'Secretary of State; George Shultz'],
@@ -187,5 +199,27 @@ describe('grammar', () => {
       }),
       { seed: 14, numRuns: 300 },
     );
+  });
+});
+
+describe('what a list holds', () => {
+  it('has no everyday label of a table, but keeps the rare ones and the title', () => {
+    const rows = ['Net loss 1,056 vs profit 427', 'Sales 5,440 vs 4,982', 'Soybeans 18,616 vs 9,120', 'Pay March 20'];
+    hasKeywords(`NORVIK POSTS A LOSS\n${rows.join('\n')}`, 'NORVIK; LOSS; Soybeans');
+  });
+
+  it('keeps a noun before a figure in prose', () => {
+    expect(keywordsOf('They raised prices 5 pct, 7 pct, 9 pct and 11 pct')).toContain('prices');
+  });
+
+  it('has a word that a long text keeps using, though phrases fill it', () => {
+    const foods = 'cheese bacon onion garlic pepper tomato lemon ginger almond walnut mango papaya'.split(' ');
+    const dishes = 'sandwiches casseroles dumplings pancakes omelettes croissants'.split(' ');
+    const phrases = foods.map((food, i) => `They sold ${food} ${dishes[i % dishes.length]}.`).join(' ');
+    const text = `${phrases} ${'It was there and it is here. '.repeat(80)}${'They saw the menu. '.repeat(4)}`;
+    const keywords = vectorizer.keywords(text);
+    expect(keywords.map(({ term }) => term.includes(' '))).toEqual([...Array(9).fill(true), false]);
+    expect(keywords[9].term).toBe('menu');
+    expect(keywords[9].score).toBeLessThan(keywords[8].score);
   });
 });

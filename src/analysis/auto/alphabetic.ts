@@ -26,6 +26,8 @@ const INITIALS = /^(?:\p{L}\.)+\p{L}$/u;
 /** A full stop within a name or a number, unlike one that a sentence ends with and a space should have followed. */
 const INNER_STOP = /\.(?:\p{Nd}|(?:js|ts|py|net|com|org|gov|edu|io|ai|co|kr|uk|x)(?!\p{L}))/iuy;
 const LOOSE_STOP = /\.|(?<!\p{Nd}),|,(?!\p{Nd}{3}(?!\p{Nd}))/gu;
+/** With its exchange: ACME.PA. */
+const TICKER = /^[A-Z]{2,5}\.[A-Z]{1,2}$/;
 const POSSESSIVE = /'s$/i;
 /** As in the French "l'eau". */
 const ELISION = /^(?:[cdjlmnst]|qu)'(?=\p{L}{3})/u;
@@ -101,9 +103,9 @@ export class AlphabeticReader {
       start = index + 1;
     }
     this.addJoined(text.slice(start), word);
-    // The exchange in a ticker such as ACME.O.
     const last = word.tokens.at(-1);
-    if (last && start > 0 && start === text.length - 1) last.kind = Kind.vague;
+    if (TICKER.test(text)) for (const token of word.tokens.slice(-2)) token.kind = Kind.vague;
+    else if (last && start > 0 && start === text.length - 1) last.kind = Kind.vague;
   }
 
   /** Keeps "F-16", "x-ray" and "non-profit" whole, while "oil-rich" stays two terms. */

@@ -5,9 +5,13 @@ import { ACRONYMS_IN_DISGUISE } from './english/words.ts';
 const [SHORTEST_WRAPPED_LINE, LONGEST_WRAPPED_LINE] = [30, 132];
 /** Before a capital, which may start a sentence, a line must be nearly full. */
 const SHORTEST_FULL_LINE = 50;
+/** What may be left of a story's first line without its dateline. */
+const SHORTEST_OPENING_LINE = 22;
 /** A line of wrapped prose, which starts with a capital and goes on in the next. */
-const FULL_LINE = /\n[A-Z][^\n]{48,78}[a-z,]\r?\n/y;
-const ENDS_IN_NAME = /^(?!By |Dear |\d).* [A-Z][a-z]+\r?$/;
+const FULL_LINE = /\n[A-Z][^\n]{48,78}[a-z\d,)>]\r?\n/y;
+const ENDS_IN_NAME = /^(?!By |Dear |\d).*[ <(][A-Z][A-Za-z]+\r?$/;
+/** A line's end that no sentence has, before a capital. */
+const OPEN_END = /(?<= (?:and|of|the|an?|&)\r?)\n[A-Z]/y;
 const DOT_NET = /\.net(?![\p{Ll}\p{Lu}\d])/iuy;
 const SIGNS = /(?<=[a-zａ-ｚ])(?:[+＋]{2}|[+＋](?![\w+＋]))(?![a-z])|(?<=(?<![a-zａ-ｚ])[a-zａ-ｚ])[#＃♯](?![a-z])/iy;
 const POSSESSIVE = /['’]s(?!\p{L})/iuy;
@@ -35,8 +39,9 @@ export function isBracket(unit: number, nextUnit: number): boolean {
 /** Whether a short line of prose ends within a name, as the first one does once its dateline is gone. */
 export function isWrappedInName(text: string, lineStart: number, lineEnd: number): boolean {
   const length = lineEnd - lineStart;
-  if (length < SHORTEST_WRAPPED_LINE || length >= SHORTEST_FULL_LINE || endOf(FULL_LINE, text, lineEnd) === lineEnd)
-    return false;
+  if (length < SHORTEST_OPENING_LINE || length >= SHORTEST_FULL_LINE) return false;
+  if (endOf(OPEN_END, text, lineEnd) > lineEnd) return true;
+  if (endOf(FULL_LINE, text, lineEnd) === lineEnd) return false;
   return ENDS_IN_NAME.test(text.slice(lineStart, lineEnd));
 }
 

@@ -83,7 +83,7 @@ export const Group = Object.freeze({
   numbered: 1,
   /** It stands before a person's name, and is no part of it: President. */
   office: 2,
-  /** It starts a name with "of": Bank of America. */
+  /** It starts a name with "of": Bank of America. A `Kind.vague` word of this group ends a company's name: Inc. */
   institution: 3,
   /** A verb whose past tense is its plain form: cut. */
   unchanging: 4,

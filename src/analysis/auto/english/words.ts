@@ -8,7 +8,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     jr sr co cos corp inc ltd plc llc eg ie et etc fig pdf hwp docx xlsx jpg png
     thing lot kind sort ahead together apart alone forth yes oh ok okay please thanks hi hello dear maybe
     according including following regarding like due plus
-    nil utc gmt est edt cst cdt pst pdt cet bst kst
+    rpt unch dn utc gmt est edt cst cdt pst pdt cet bst kst
     aka asap btw dunno fyi gonna gotta haha hey hmm huh imo lol meh omg pls plz thx ugh wanna wow yeah yep
   `),
   vagueAdjective: wordList(`
@@ -25,10 +25,11 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
   `),
   unit: wordList(`
     percent pct dollars dlr dlrs stg cent ct cts mln bln hundred thousand million billion trillion dozen
-    minute hour day week month year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg
+    minute hour day week month year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg oper thous
+    acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer
   `),
   number: wordList(`
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    nil zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety half twice thirds
   `),
   nameParticle: wordList('al bin da de del della der des di dos du el la le van von zur'),
@@ -83,13 +84,13 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
   office: wordList(`
     president minister secretary chairman chairwoman chancellor premier governor senator representative congressman
     congresswoman mayor judge justice ambassador commissioner director chief officer executive spokesman spokeswoman
-    leader speaker professor coach sheriff attorney general
+    ceo cfo senior fellow leader speaker professor coach sheriff attorney general
   `),
   institution: wordList(`
     bank department dept ministry university college school academy institute museum library church house chamber court
     bureau board council office organization organisation association federation union center centre committee commission agency conference convention league society
     state republic kingdom district city gulf bay sea strait isle cape port hall bill declaration treaty battle
-    duke prince princess queen king
+    duke prince princess queen king co cos corp inc ltd plc llc
   `),
   nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy'),
   general: wordList(`
@@ -97,7 +98,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     result effect problem question answer idea issue use need change look start top rest area level total
     company firm group official source statement comment term period detail move step
     paper study work approach method addition basis respect
-    quarter life world today night morning afternoon evening weekend moment story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
+    quarter life world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
   `),
 };
 

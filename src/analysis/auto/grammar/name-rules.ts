@@ -12,7 +12,7 @@ const { Gap, Group, Kind } = token;
 const { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } = layout;
 const { Neighbour, Role } = grammar;
 const { Casing, Link } = tagged;
-const { gapOf, groupOf, kindOf, nameLevelOf, verbLevelOf } = fields;
+const { gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
 
 /** "22.04.5" is a version, and a longer number is an amount or an id. */
 const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;
@@ -145,6 +145,15 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
     if (last > from || texts[tokens[from + 2]].toLowerCase() !== 'and' || words.isGeneral(word - 1)) return false;
     if ((startsName || !words.followsJoiner(word - 1)) && endsInCompanyForm(tokens, words.starts[word], end))
       return true;
+    if (
+      inHeadline &&
+      words.starts[word - 1] === first &&
+      words.ends[word] < end &&
+      endsInTicker(tokens, words.ends[word], end)
+    )
+      return true;
+    // S and P.
+    if (areNames && lettersOf(previous) + lettersOf(traits[word]) === 2) return true;
     // "Food and Drug Administration" is one name, and "White House and Federal Reserve" are two.
     const isNoun = kindOf(traits[word]) < Kind.adjectiveOrNoun && nameLevelOf(traits[word]) < 2;
     return areNames && isCommon && isNoun && (startsName || !isInstitution);
@@ -162,8 +171,52 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
 }
 
 /** Whether a token is "Inc", "Ltd" or the like. */
-export function isCompanyForm(traits: number): boolean {
-  return kindOf(traits) === Kind.vague && (traits & CAPITAL) !== 0;
+function isCompanyForm(traits: number): boolean {
+  return kindOf(traits) === Kind.vague && groupOf(traits) === Group.institution && (traits & CAPITAL) !== 0;
+}
+
+/** Whether a word in capitals is a ticker after a company's name, or its exchange: Acme Inc (ACM), Acme Plc <ACM L>. */
+export function isInTicker({ tokens, first, end }: TokenSequence, at: number): boolean {
+  const isExchange = (token: number): boolean =>
+    token < end &&
+    gapOf(tokens[token]) === Gap.space &&
+    (tokens[token] & ALL_CAPITALS) !== 0 &&
+    lettersOf(tokens[token]) <= 2;
+  const start = at > first && isExchange(at) ? at - TOKEN_SIZE : at;
+  if (start === first || gapOf(tokens[start]) !== Gap.bracket || !(tokens[start] & ALL_CAPITALS)) return false;
+  const before = tokens[start - TOKEN_SIZE];
+  const next = start + (isExchange(start + TOKEN_SIZE) ? 2 : 1) * TOKEN_SIZE;
+  // The two letters of AB or NV are a company form too, though they stay in the name.
+  const followsCompany = isCompanyForm(before) || ((before & ALL_CAPITALS) !== 0 && lettersOf(before) === 2);
+  return followsCompany && (next >= end || gapOf(tokens[next]) >= Gap.pause);
+}
+
+/**
+ * Whether a headline's word, from `start` to `next`, is surely part of a company's name. It is then a noun, whatever else it
+ * may be: DIGIMED CORP, FAR WEST INDUSTRIES INC.
+ */
+export function isInCompanyName({ tokens, end }: TokenSequence, start: number, next: number, opens: boolean): boolean {
+  const kind = kindOf(tokens[start]);
+  const isOrdinary = kind < Kind.action || kind === Kind.adverb || kind === Kind.vagueAdjective;
+  if (!isOrdinary || next >= end) return false;
+  if (opens && endsInTicker(tokens, next, end)) return true;
+  if (gapOf(tokens[next]) >= Gap.pause) return false;
+  const isAdjective = kind === Kind.adjective || kind === Kind.adjectiveOrNoun;
+  return isCompanyForm(tokens[next]) || ((opens || isAdjective) && endsInCompanyForm(tokens, start, end));
+}
+
+/** Whether a few more words of a name lead to a ticker, as after the first word of HANDY AND HARMAN <HNH>. */
+function endsInTicker(tokens: Int32Array, from: number, end: number): boolean {
+  const last = Math.min(end - TOKEN_SIZE, from + 2 * TOKEN_SIZE);
+  let at = from;
+  while (at < last && gapOf(tokens[at]) < Gap.pause && (isCapitalised(tokens[at]) || kindOf(tokens[at]) === Kind.and))
+    at += TOKEN_SIZE;
+  const isCode = (tokens[at] & ALL_CAPITALS) !== 0 && lettersOf(tokens[at]) <= 5 && kindOf(tokens[at]) < Kind.stop;
+  return (
+    isCode &&
+    gapOf(tokens[at]) === Gap.bracket &&
+    (at + TOKEN_SIZE >= end || gapOf(tokens[at + TOKEN_SIZE]) >= Gap.bracket)
+  );
 }
 
 /** As the name does that starts at "Row" in "Harper and Row Publishers Inc". */

@@ -6,7 +6,7 @@ import * as fields from './traits.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { Gap, Group, Kind } = token;
-const { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
+const { ALL_CAPITALS, CAPITAL, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
 const { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
 
 /** What a word's capitals mean. */
@@ -27,6 +27,7 @@ export const Link = Object.freeze({
   name: 2,
 } as const);
 
+const SPEECH_VERBS = ['said', 'say', 'says', 'told', 'added'];
 const NAME = Casing.name;
 /** A word that is more common than this is in capitals for emphasis. */
 const MOST_FREQUENT_ACRONYM = 4;
@@ -133,6 +134,20 @@ export class TaggedWords {
   /** Whether "of", "&" or the like lies between a linked word and the one before it. */
   followsJoiner(word: number): boolean {
     return this.starts[word] > this.ends[word - 1];
+  }
+
+  /** Whether "said" or the like follows a word. */
+  isQuoted({ tokens, texts, end }: TokenSequence, word: number): boolean {
+    const next = this.ends[word];
+    return next < end && gapOf(tokens[next]) < Gap.pause && SPEECH_VERBS.includes(texts[tokens[next + 2]]);
+  }
+
+  /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 million francs. */
+  mayBeMeasure({ tokens, first }: TokenSequence, word: number): boolean {
+    const start = this.starts[word];
+    if (start === first || this.traits[word] & (CAPITAL | SYLLABIC) || gapOf(tokens[start]) >= Gap.pause) return false;
+    const before = kindOf(tokens[start - TOKEN_SIZE]);
+    return before === Kind.number || before === Kind.unit;
   }
 
   hasNumber(word: number): boolean {

@@ -5,6 +5,7 @@ import { Clause } from './clause.ts';
 import { dropLoneSyllables, isInDenial } from './korean-rules.ts';
 import * as names from './name-rules.ts';
 import * as grammar from './roles.ts';
+import { dropRowLabels } from './row-labels.ts';
 import * as tagged from './tagged-words.ts';
 import { TaggedWords } from './tagged-words.ts';
 import * as fields from './traits.ts';
@@ -12,10 +13,10 @@ import * as fields from './traits.ts';
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { Gap, Group, Kind } = token;
 const { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } = layout;
-const { casingOf, isCompanyForm, joinsNames, linkOf, roleInName, takesNumber } = names;
+const { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, takesNumber } = names;
 const { Neighbour, Role } = grammar;
 const { Casing, Link } = tagged;
-const { frequencyOf, gapOf, joinedTraits, kindOf, nameLevelOf } = fields;
+const { frequencyOf, gapOf, joinedTraits, kindOf, nameLevelOf, withKind } = fields;
 
 /** A longer text has enough nouns, so its verbs are never keywords. */
 const MOST_TOKENS_FOR_VERBS = 40;
@@ -42,6 +43,7 @@ export class Tagger {
     /** Where the latest word of a noun phrase ended. */
     let phraseEnd = -1;
     let allTraits = 0;
+    let figures = 0;
     for (let start = first, at = first; start < end; start = at, position++) {
       let traits = tokens[start];
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
@@ -60,6 +62,7 @@ export class Tagger {
         }
         if (kind >= Kind.stop || (traits & (CAPITAL | SYLLABIC)) === 0) {
           clause.pass(kind);
+          figures += +(kind === Kind.number);
           // By default, a negation is the only function word with a term.
           if (kind >= Kind.stop && tokens[start + 1] !== NO_TERM) clause.deny();
           continue;
@@ -70,14 +73,16 @@ export class Tagger {
       if (traits & CAPITAL) casing = clause.isHeadline ? Casing.headline : casingOf(traits, clause.before, next);
       const previous = phraseEnd === start ? words.traits[words.size - 1] : 0;
       let role: number;
-      if (kind >= Kind.action) role = this.readRare(traits, casing, previous, next);
+      if (casing === Casing.headline && isInCompanyName(sequence, start, at, gap >= Gap.bracket)) {
+        clause.take(Neighbour.name);
+        role = Role.noun;
+        traits = withKind(traits, Kind.noun);
+      } else if (kind >= Kind.action) role = this.readRare(traits, casing, previous, next);
       else if (casing === Casing.name || (casing === Casing.headline && nameLevelOf(traits) >= 2)) {
         role = this.readName(traits, previous, next);
       } else if (kind <= Kind.loanword) role = clause.readNoun(kind, traits);
       else role = clause.read(kind, traits, this.neighbourOf(next), tokens, at, end);
-      const isTicker =
-        gap === Gap.bracket && traits & ALL_CAPITALS && start > first && isCompanyForm(tokens[start - TOKEN_SIZE]);
-      if (role < leastRole || (isTicker && next === PAUSE_TRAITS)) continue;
+      if (role < leastRole || (traits & ALL_CAPITALS && isInTicker(sequence, start))) continue;
       const word = words.size++;
       starts[word] = start;
       positions[word] = position;
@@ -105,6 +110,7 @@ export class Tagger {
     }
     links[words.size] = Link.none;
     words.allWords = position;
+    dropRowLabels(words, sequence, figures);
     if (leastRole === Role.verb && allTraits & SYLLABIC) dropLoneSyllables(words);
   }
 
@@ -124,9 +130,13 @@ export class Tagger {
 
   private readName(traits: number, previous: number, next: number): number {
     const kind = kindOf(traits);
-    // "Japanese" alone is no keyword, but it may end a name.
+    // "Japanese" alone is no keyword, nor is "Canadian" before "dollars", but it may end a name.
     const endsName = previous & CAPITAL && (next & CAPITAL || kindOf(next) > Kind.gerund);
-    if (kind === Kind.adjective && (nameLevelOf(traits) === 3 || frequencyOf(traits) === 0) && !endsName) {
+    const isAdjective =
+      kind === Kind.adjective
+        ? nameLevelOf(traits) === 3 || frequencyOf(traits) === 0
+        : kind === Kind.adjectiveOrNoun && kindOf(next) === Kind.unit;
+    if (isAdjective && !endsName) {
       this.clause.take(Neighbour.modifier);
       return Role.adjective;
     }

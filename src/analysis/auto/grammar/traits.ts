@@ -16,6 +16,10 @@ export const frequencyOf = (traits: number): number => (traits >> FREQUENCY_SHIF
 export const nameLevelOf = (traits: number): number => (traits >> NAME_LEVEL_SHIFT) & 3;
 export const groupOf = (traits: number): number => traits >>> GROUP_SHIFT;
 
+export function withKind(traits: number, kind: number): number {
+  return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);
+}
+
 /** The traits of a word that has one more token. */
 export function joinedTraits(first: number, next: number, group = 0): number {
   const letters = Math.min(
