@@ -4,6 +4,8 @@ import { Gap, Kind, letterValue } from './word-code.ts';
 /** Of a longer text, only the start, the end and the rough length are read. */
 const MAX_CHARACTERS = 24_000;
 const EXCERPT_LENGTH = 200;
+/** Up to this length, a loop copies a text sooner than a call into Node does. */
+const LONGEST_LOOPED = 120;
 const FULL_NUMBER = 13 ** 5;
 
 /** A letter's entry in `characters` is its value and these flags. Other characters have a negative class. */
@@ -13,7 +15,7 @@ const [SPACE, DIGIT, SILENT, HYPHEN, COLON, SEPARATOR, NEWLINE, DECOMPOSED] = [-
 /** Marks a letter that is a word by itself, as in Chinese. */
 const ALONE = 1 << 31;
 const FIRST_CLASS = DECOMPOSED;
-const KOREAN_OUTLET = /(?:일보|뉴스|신문|방송|경제|타임[스즈]|저널|통신|데일리|투데이|미디어|TV)\d*$/;
+const KOREAN_OUTLET = /(?<=(?:일보|뉴스|신문|방송|경제|타임[스즈]|저널|통신|데일리|투데이|미디어|TV)\d{0,3})/y;
 
 const { space: NO_GAP, separator: SEPARATOR_GAP } = Gap;
 const characters = new Int32Array(0x10000);
@@ -48,90 +50,101 @@ function isDigit(unit: number): boolean {
   return unit >= 0x30 && unit <= 0x39;
 }
 
-/** Turns a text into its signature: the code of each word as written. No analyzer or word list affects it. */
-export class Signer {
-  private readonly units = new Uint16Array(MAX_CHARACTERS + 64);
-  private readonly bytes = Buffer.from(this.units.buffer);
-  private readonly codes = new Int32Array(this.units.length);
+// One text. Signing never pauses, and V8 reads a module's arrays faster than an object's.
+const units = new Uint16Array(MAX_CHARACTERS + 64);
+const unitBytes = Buffer.from(units.buffer);
+const codes = new Int32Array(units.length);
+const codesBuffer = codes.buffer;
 
-  /** The next call overwrites the result. */
-  sign(given: string): Int32Array {
-    const text = shortened(withoutMarkup(given));
-    let size = this.scan(text, false);
-    if (size < 0) size = this.scan(shortened(text.normalize('NFKC')), true);
-    return this.codes.subarray(0, size);
-  }
+function load(text: string): void {
+  const { length } = text;
+  if (length > LONGEST_LOOPED) unitBytes.write(text, 'utf16le');
+  else for (let at = 0; at < length; at++) units[at] = text.charCodeAt(at);
+  units[length] = units[length + 1] = 0x20;
+}
 
-  /** Fills `codes`, and returns how many they are, or -1 if the text must be normalized first. */
-  private scan(text: string, isNormalized: boolean): number {
-    const { units, codes } = this;
-    const end = this.bytes.write(text, 'utf16le') >> 1;
-    units[end] = units[end + 1] = 0x20;
-    let size = 0;
-    let sum = 0;
-    let order = 0;
-    let flags = 0;
-    let gap: number = NO_GAP;
-    let inTitle = true;
-    for (let at = 0; at <= end; at++) {
-      let entry = characters[units[at]];
-      while (entry > 0) {
-        sum = (sum + entry) | 0;
-        order = (order + (sum >> 4)) | 0;
-        flags |= entry;
-        entry = characters[units[++at]];
+/** The next call overwrites the result, which is the code of each word as written. No analyzer or word list affects it. */
+export function borrowSignature(given: string): Int32Array {
+  const text = shortened(withoutMarkup(given));
+  let size = scan(text, false);
+  if (size < 0) size = scan(shortened(text.normalize('NFKC')), true);
+  return new Int32Array(codesBuffer, 0, size);
+}
+
+/** Fills `codes`, and returns how many they are, or -1 if the text must be normalized first. */
+function scan(text: string, isNormalized: boolean): number {
+  load(text);
+  const end = text.length;
+  let size = 0;
+  let sum = 0;
+  let order = 0;
+  let flags = 0;
+  let gap: number = NO_GAP;
+  let inTitle = true;
+  for (let at = 0; at <= end; at = (at + 1) | 0) {
+    let entry = characters[units[at]];
+    while (entry > 0) {
+      sum = (sum + entry) | 0;
+      order = (order + (sum >> 4)) | 0;
+      flags |= entry;
+      at = (at + 1) | 0;
+      entry = characters[units[at]];
+    }
+    if (entry !== SPACE && entry !== NEWLINE) {
+      if (entry === UNKNOWN) {
+        characters[units[at]] = classify(String.fromCharCode(units[at]));
+        at--;
+        continue;
       }
-      if (entry !== SPACE) {
-        if (entry === UNKNOWN) {
-          characters[units[at]] = classify(String.fromCharCode(units[at]));
-          at--;
-          continue;
+      if (entry === DECOMPOSED && !isNormalized) return -1;
+      if (entry === SILENT || entry === DECOMPOSED) continue;
+      if (entry === DIGIT || (entry === HYPHEN && flags === 0 && isDigit(units[at + 1]))) {
+        // Up to six characters of a number are one letter, whose bits are the number in base 13. So two numbers never
+        // have the same code. A sign and a decimal point count, and the commas of thousands do not.
+        let number = entry === DIGIT ? units[at] - 0x2f : 12;
+        for (let unit = units[at + 1]; number < FULL_NUMBER; unit = units[++at + 1]) {
+          if (isDigit(unit)) number = 13 * number + unit - 0x2f;
+          else if (unit === 0x2e && isDigit(units[at + 2])) number = 13 * number + 11;
+          else if (unit !== 0x2c || !isDigit(units[at + 2])) break;
         }
-        if (entry === DECOMPOSED && !isNormalized) return -1;
-        if (entry === SILENT || entry === DECOMPOSED) continue;
-        if (entry === DIGIT || (entry === HYPHEN && flags === 0 && isDigit(units[at + 1]))) {
-          // Up to six characters of a number are one letter, whose bits are the number in base 13. So two numbers never
-          // have the same code. A sign and a decimal point count, and the commas of thousands do not.
-          let number = entry === DIGIT ? units[at] - 0x2f : 12;
-          for (let unit = units[at + 1]; number < FULL_NUMBER; unit = units[++at + 1]) {
-            if (isDigit(unit)) number = 13 * number + unit - 0x2f;
-            else if (unit === 0x2e && isDigit(units[at + 2])) number = 13 * number + 11;
-            else if (unit !== 0x2c || !isDigit(units[at + 2])) break;
-          }
-          const bits = Math.imul(number, 0x9e3779b1);
-          sum = (sum + ((bits & 0xffff) << 4) + 1) | 0;
-          order = (order + (sum >> 4) + (bits >> 16)) | 0;
-          flags |= FIGURE;
-          if (number < FULL_NUMBER) continue;
-          entry = SPACE;
-        }
-      }
-      if (flags !== 0) {
-        let kind = KINDS[flags >> 20];
-        if (gap === SEPARATOR_GAP && flags & UNCASED && KOREAN_OUTLET.test(text.slice(Math.max(at - 5, 0), at))) {
-          kind = Kind.outlet;
-        }
-        codes[size++] = (sum << 12) | ((order & 0x7f) << 5) | (kind << 2) | gap;
-        sum = order = flags = 0;
-        gap = NO_GAP;
-      }
-      if (entry === SPACE) continue;
-      if (entry < FIRST_CLASS) {
-        codes[size++] = (entry << 12) | (((entry >> 4) & 0x7f) << 5) | (KINDS[(entry >> 20) & 15] << 2) | gap;
-        gap = NO_GAP;
-      } else if (entry !== NEWLINE) {
-        gap = Math.max(gap, entry === HYPHEN ? hyphenGap(units, at) : entry === COLON ? Gap.colon : Gap.separator);
-      } else if (inTitle) {
-        inTitle = false;
-        gap = Gap.titleEnd;
+        const bits = Math.imul(number, 0x9e3779b1);
+        sum = (sum + ((bits & 0xffff) << 4) + 1) | 0;
+        order = (order + (sum >> 4) + (bits >> 16)) | 0;
+        flags |= FIGURE;
+        if (number < FULL_NUMBER) continue;
+        entry = SPACE;
       }
     }
-    return size;
+    if (flags !== 0) {
+      let kind = KINDS[flags >> 20];
+      if (gap === SEPARATOR_GAP && flags & UNCASED && endsOutlet(text, at)) {
+        kind = Kind.outlet;
+      }
+      codes[size++] = (sum << 12) | ((order & 0x7f) << 5) | (kind << 2) | gap;
+      sum = order = flags = 0;
+      gap = NO_GAP;
+    }
+    if (entry === SPACE) continue;
+    if (entry < FIRST_CLASS) {
+      codes[size++] = (entry << 12) | (((entry >> 4) & 0x7f) << 5) | (KINDS[(entry >> 20) & 15] << 2) | gap;
+      gap = NO_GAP;
+    } else if (entry !== NEWLINE) {
+      gap = Math.max(gap, entry === HYPHEN ? hyphenGap(at) : entry === COLON ? Gap.colon : Gap.separator);
+    } else if (inTitle) {
+      inTitle = false;
+      gap = Gap.titleEnd;
+    }
   }
+  return size;
+}
+
+function endsOutlet(text: string, end: number): boolean {
+  KOREAN_OUTLET.lastIndex = end;
+  return KOREAN_OUTLET.test(text);
 }
 
 /** A hyphen after a space is a dash. In a wire's "UPDATE 2-Ferry fares rise" it does the work of a colon. */
-function hyphenGap(units: Uint16Array, at: number): number {
+function hyphenGap(at: number): number {
   if (at === 0) return Gap.space;
   if (units[at - 1] === 0x20 || units[at - 1] === 0x2d) return Gap.separator;
   const next = units[at + 1];
@@ -160,9 +173,6 @@ export function excerptOf(text: string): string {
   return `${visible.slice(0, end).toWellFormed()}…`;
 }
 
-let signer: Signer | undefined;
-
 export function signatureOf(text: string): Int32Array {
-  signer ??= new Signer();
-  return signer.sign(text).slice();
+  return borrowSignature(text).slice();
 }

@@ -5,6 +5,7 @@ import { type Vocabulary, withRoom } from '../analysis/vocabulary.ts';
 import { checkFormat } from './errors.ts';
 import type { NewRecord } from './log.ts';
 import type { OrderedChunk, OrderedEntry } from './ordered-entry.ts';
+import { packCodes, unpackCodes } from './word-codes.ts';
 
 const FORMAT = 2;
 /** A record that starts with a higher byte is someone else's text, not a later format. */
@@ -28,7 +29,7 @@ type Header = [
   strings: (string | null)[],
   entries: number,
   cells: number,
-  signatureWords?: number,
+  signatures?: [words: number, distinct: number],
   analyzer?: string | null,
 ];
 type Optional = 'author' | 'excerpt' | 'fields' | 'signature' | 'order' | 'boilerplate';
@@ -141,21 +142,21 @@ export class ChunkWriter {
   private seal(partition: number): void {
     const dictionary = this.dictionary.map((id) => this.vocabulary.terms[id]);
     const { strings, cells, signatureWords } = this;
+    const signatures = packCodes(this.signatures, signatureWords);
     const header: Header = [
       partition,
       dictionary,
       strings,
       strings.length / STRINGS[FORMAT],
       cells,
-      signatureWords,
+      [signatureWords, signatures.distinct],
       this.analyzer,
     ];
     const json = Buffer.from(JSON.stringify(header));
-    const signatures = new Uint8Array(this.signatures.buffer, 0, 4 * signatureWords);
     const value = Buffer.concat([
       Buffer.alloc(HEADER_START, FORMAT),
       json,
-      signatures,
+      ...signatures.parts,
       this.body.subarray(0, this.used),
     ]);
     value.writeUInt32LE(json.length, 1);
@@ -216,11 +217,10 @@ export function decodeChunk(value: Buffer): OrderedChunk {
   if (format !== 1) checkFormat('The ordered log', format, FORMAT);
   const headerEnd = HEADER_START + value.readUInt32LE(1);
   const header: Header = JSON.parse(value.toString('utf8', HEADER_START, headerEnd));
-  const [partition, dictionary, strings, size, cells, signatureWords = 0, analyzer] = header;
-  const bodyStart = headerEnd + 4 * signatureWords;
-  // A copy, so that it is aligned, and so that a window that keeps signatures does not keep the whole chunk.
+  const [partition, dictionary, strings, size, cells, [signatureWords, distinctWords] = [0, 0], analyzer] = header;
+  if (!(4 * distinctWords + signatureWords <= value.length)) throw new Error('its signatures run past its end');
   const signatures = new Int32Array(signatureWords);
-  value.copy(new Uint8Array(signatures.buffer), 0, headerEnd, bodyStart);
+  const bodyStart = unpackCodes(value, headerEnd, distinctWords, signatures);
   const view = new DataView(value.buffer, value.byteOffset, value.length);
   const reader = new VarintReader(value, bodyStart);
   const allTerms = new Int32Array(cells);

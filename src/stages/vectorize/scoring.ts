@@ -1,4 +1,4 @@
-import { excerptOf } from '../../copies/signature.ts';
+import { borrowSignature, excerptOf } from '../../copies/signature.ts';
 import { deadLetterOf } from '../../events/dead-letter-encoder.ts';
 import { sourcePrefix } from '../../events/event-source.ts';
 import { type Deletion, type Document, fullText } from '../../input/document.ts';
@@ -114,7 +114,7 @@ function entryOf(
   event: Buffer,
   totals: CorpusTotals,
   version: number,
-  { events, signer, orders }: Workspace,
+  { events, orders }: Workspace,
 ): NewEntry {
   const { record, analysis, contributions } = planned;
   const document = decoded.kind === 'document' ? decoded : undefined;
@@ -128,7 +128,7 @@ function entryOf(
     author: document?.author,
     fields: document?.fields,
     excerpt: document && !document.title ? excerptOf(document.text) : undefined,
-    signature: document && signer.sign(fullText(document)),
+    signature: document && borrowSignature(fullText(document)),
     order: orders.write(analysis.sequence),
     timestamp: document?.timestamp,
     arrival: record.time,

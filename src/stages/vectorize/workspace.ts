@@ -1,7 +1,6 @@
 import type { Analyzer } from '../../analysis/analyzer.ts';
 import { OrderWriter } from '../../analysis/auto/word-order.ts';
 import { withRoom } from '../../analysis/vocabulary.ts';
-import { Signer } from '../../copies/signature.ts';
 import { KeywordsEventEncoder } from '../../events/keywords-encoder.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';
 import { ChunkWriter } from '../../storage/ordered-log.ts';
@@ -13,7 +12,6 @@ export class Workspace {
   extractor: KeywordExtractor;
   events: KeywordsEventEncoder;
   readonly chunks: ChunkWriter;
-  readonly signer = new Signer();
   readonly orders = new OrderWriter();
   private df = new Float64Array(0);
   private slots = new Int32Array(0);
