@@ -23,6 +23,7 @@ export interface Notice {
     | 'UNREAD_TEXT'
     | 'NOT_SPLIT'
     | 'LIST'
+    | 'EMPTY'
     | 'OTHER_SHEETS'
     | 'WRONG_ENCODING'
     | 'REPEATED_IDS';
@@ -36,6 +37,7 @@ export interface SurveyedRow {
 }
 
 const SURVEYED_ROWS = 100;
+const QUIET_MS = 3000;
 const CELL_LENGTH = 300;
 const MAX_COLUMNS = 1000;
 
@@ -90,7 +92,7 @@ export class Survey {
     const defaults = ['text', 'url', KEY_FIELD, ''];
     for (const [flag, path] of this.#settings()) {
       if (this.found.has(path) || defaults.includes(path) || flag === `--${path}-field`) continue;
-      const where = this.rows.length === SURVEYED_ROWS ? ` in the first ${SURVEYED_ROWS} records` : '';
+      const where = this.rows.length === 1 ? ' of the first record' : ` of the first ${this.rows.length} records`;
       const message = `${flag} ${excerpt(path)} matches no field${where}; there are ${listNames(this.#nearestTo(path))}`;
       this.#notify({ code: 'UNMATCHED_FIELD', message });
     }
@@ -146,4 +148,14 @@ export class Survey {
     const isNear = (name: string): number => Number(name.toLowerCase().includes(path.toLowerCase().slice(0, 4)));
     return [...new Set(this.columns)].filter(Boolean).sort((a, b) => isNear(b) - isNear(a));
   }
+}
+
+/** Surveys the first records of a topic. A quiet one is judged by what its first seconds bring. */
+export function surveyTopic(fields: FieldOptions, notify: (notice: Notice) => void): (contents: Contents) => void {
+  const survey = new Survey(fields, notify);
+  return (contents) => {
+    if (survey.isFinished || contents.change === 'delete' || contents.row.deleted) return;
+    if (survey.rows.length === 0) setTimeout(() => survey.finish(), QUIET_MS).unref();
+    survey.addObject(survey.rows.length + 1, contents);
+  };
 }

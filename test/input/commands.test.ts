@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
+import { openEmbeddedBackend } from '../../src/backends/embedded/index.ts';
 import { MAX_DOCUMENT_BYTES } from '../../src/input/document.ts';
 import { Child } from '../support/child.ts';
 import { runCli, startCli, startHttpCli } from '../support/cli.ts';
@@ -83,7 +84,9 @@ describe('a command that takes files', () => {
       ...['in', '--group-field', 'section'],
     );
     expect(idsOf(child)).toEqual(['1', '2', '1790000000000000123', '2', 'c', 'd']);
-    expect(child.stderr).toContain('in/d.json: --group-field "section" matches no field; there are "section_name"');
+    expect(child.stderr).toContain(
+      'in/d.json: --group-field "section" matches no field of the first record; there are "section_name"',
+    );
     expect(child.code).toBe(0);
   });
 
@@ -166,4 +169,18 @@ describe('produce', () => {
     child.process.stdin.write('hello\n');
     expect(await child.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('Cannot reach') });
   });
+});
+
+it('a worker warns of a field setting that the records of its topic do not have', async () => {
+  const folder = tempFolder();
+  const backend = await openEmbeddedBackend({ folder });
+  await backend.log.append('documents', [
+    { key: null, value: Buffer.from('{"text": "a", "created_at": "2026-05-01"}') },
+  ]);
+  await backend.close();
+  const { child } = await startHttpCli(['serve', '--data', folder, '--timestamp-field', 'created', ...QUICK]);
+  await child.waitFor('the warning', () =>
+    /--timestamp-field .*created.* matches no field.*created_at/.test(child.stderr),
+  );
+  await child.stop();
 });

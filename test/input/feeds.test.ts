@@ -68,6 +68,11 @@ it('a feed is read in the encoding that it declares, and never garbled', async (
 
 it.each([
   ['cut short', rss(ITEMS).slice(0, -40), ['g1=<p>Fares rise</p>', '0:INVALID_FILE']],
+  [
+    'a bare <',
+    rss('<item><title>I <3 ferries</title></item><item><title>a<b or so</title></item>'),
+    ['1:INVALID_ROW', '2:INVALID_ROW'],
+  ],
   ['an empty item', rss('<item><guid>1</guid></item>'), ['1:MISSING_TEXT']],
   [
     'entities',

@@ -60,7 +60,7 @@ describe('a field setting that matches nothing', () => {
   it.each(['id', 'title', 'group', 'author', 'timestamp'])('is named: %s', async (part) => {
     for (const [name, contents] of Object.entries(files)) {
       expect(await noticesFor(name, contents, { fields: { [`${part}Field`]: 'created' } })).toEqual([
-        `--${part}-field "created" matches no field; there are "created_at", "text"`,
+        `--${part}-field "created" matches no field of the first record; there are "created_at", "text"`,
       ]);
     }
   });
@@ -170,6 +170,14 @@ it('a row has the number that a spreadsheet shows', async () => {
   const { items, brief } = await readAll('a.csv', csv);
   expect(brief).toEqual(['1=a\nb\nc', '10:INVALID_ROW', '11:INVALID_ROW', '4=e']);
   expect(items.map(({ row }) => row)).toEqual([4, 5, 6, 7]);
+});
+
+it.each([
+  ['a.csv', 'id,text\n'],
+  ['a.rss', '<rss><channel/></rss>'],
+  ['a.json', '{"items": []}'],
+])('a file with no documents is pointed out: %s', async (name, contents) => {
+  expect(await noticesFor(name, contents)).toEqual(['it holds no documents']);
 });
 
 it('UTF-8 that is read in another encoding is pointed out', async () => {

@@ -77,6 +77,8 @@ export async function* splitBody(chunks: Chunks, options: BodyOptions): AsyncGen
       items = [];
     }
     findings.survey.finish();
+    if (lastLine < 0 && findings.format !== 'lines')
+      findings.notify({ code: 'EMPTY', message: 'it holds no documents' });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error instanceof NoColumn && findings.survey.columns.length === 0) findings.survey.setColumns(error.names);

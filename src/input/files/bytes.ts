@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream';
-import { Refusal, sizeName } from '../records/limits.ts';
+import { excerpt, Refusal, sizeName } from '../records/limits.ts';
 import type { Seekable } from './reading.ts';
 
 export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
@@ -50,7 +50,10 @@ export async function* gunzipped(packed: AsyncIterable<Buffer>): AsyncGenerator<
 export async function* transcoded(chunks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<Buffer> {
   const { default: iconv } = await import('iconv-lite');
   if (!iconv.encodingExists(encoding)) {
-    throw new Refusal('INVALID_ENCODING', `--encoding ${encoding} is unknown; try cp949, utf-16 or windows-1252`);
+    throw new Refusal(
+      'INVALID_ENCODING',
+      `the encoding ${excerpt(encoding)} is unknown; set --encoding to one such as cp949, utf-16 or windows-1252`,
+    );
   }
   const decoder = iconv.getDecoder(encoding);
   for await (const chunk of chunks) yield markUndecoded(decoder.write(chunk));

@@ -36,6 +36,7 @@ const NOT_UTF8 = new Refusal(
   'INVALID_ENCODING',
   'the bytes do not decode as text; name the encoding of the feed with --encoding, such as cp949',
 );
+const BARE_BRACKET = new Refusal('INVALID_ROW', 'the item has a < that starts no element; write it as &lt;');
 const NO_TEXT = new Refusal('MISSING_TEXT', 'the item has no title, description or content');
 
 interface Item {
@@ -43,6 +44,7 @@ interface Item {
   /** The texts of its elements, by their names in lower case. */
   readonly values: Map<string, string[]>;
   size: number;
+  isBroken?: boolean;
 }
 
 /** A child of an item, while it is open. */
@@ -65,6 +67,8 @@ export class FeedSplitter implements Splitter {
   readonly #validator = new TextDecoder('utf-8', { fatal: true });
   readonly #open: string[] = [];
   #root: string | undefined;
+  /** That of the feed's own namespace, such as `atom:`. Most have none. */
+  #prefix: string | undefined;
   #feedTitle = '';
   #item: Item | undefined;
   #element: Element | undefined;
@@ -113,12 +117,15 @@ export class FeedSplitter implements Splitter {
     this.#root ??= written;
     if (!/^(?:rss|rdf:rdf|(?:\w+:)?feed)$/.test(this.#root))
       throw notAFeed(`it starts with ${excerpt(`<${written}>`)}`);
-    const prefix = this.#root.endsWith(':feed') ? this.#root.slice(0, -'feed'.length) : '';
-    const name = written.startsWith(prefix) ? written.slice(prefix.length) : written;
+    this.#prefix ??= /^(\w+:|)(?:feed|channel)$/.exec(written)?.[1];
+    const name = this.#prefix && written.startsWith(this.#prefix) ? written.slice(this.#prefix.length) : written;
     const depth = this.#open.push(name);
     if (depth > MAX_DEPTH)
       throw new Refusal('TOO_DEEP', `the feed is nested deeper than the limit of ${MAX_DEPTH} levels`);
     const [item, element] = [this.#item, this.#element];
+    // The parser takes a bare < for a tag, and the text that follows for its attributes.
+    if (item && (!/^[\p{L}_][\p{L}\d:._-]*$/u.test(name) || Object.keys(attributes).join().includes('<')))
+      item.isBroken = true;
     if (element) {
       if (CHILDREN.get(element.name) === name) element.childFrom = element.text.length;
       else this.#append(element, `<${name}>`);
@@ -165,7 +172,7 @@ export class FeedSplitter implements Splitter {
     } else if (item.depth === depth) this.#finish(item);
   }
 
-  #finish({ values, size }: Item): void {
+  #finish({ values, size, isBroken }: Item): void {
     const { sink, findings, options } = this.#reading;
     this.#item = undefined;
     const row = ++this.#count;
@@ -175,6 +182,7 @@ export class FeedSplitter implements Splitter {
     const fields = this.#kept.read(item, () => item);
     const json = JSON.stringify({ ...document, fields: fields && JSON.parse(fields) });
     if (size > MAX_RECORD_BYTES) sink.reject(row, RECORD_TOO_LARGE, row);
+    else if (isBroken) sink.reject(row, BARE_BRACKET, row);
     else if (this.#hasBadBytes && json.includes('\ufffd')) sink.reject(row, NOT_UTF8, row);
     else if (document.title === undefined && document.text === '') sink.reject(row, NO_TEXT, row);
     else sink.record(row, Buffer.from(json), true, row);

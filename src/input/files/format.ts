@@ -44,7 +44,9 @@ const XML_PROLOG = /^(?:\ufeff|\xef\xbb\xbf|\s|<\?[^>]*>|<!--(?:(?!-->).)*-->|<!
 export function xmlRoot(head: string): string | null | undefined {
   const rest = head.slice(XML_PROLOG.exec(head)?.[0].length);
   const name = /^<([a-z][\w:.-]*)[\s/>]/i.exec(rest)?.[1];
-  return name?.toLowerCase() ?? (/^(?:\xef\xbb?)?$|^<(?:[?!]|[\w:.-]*$)/.test(rest) ? undefined : null);
+  return (
+    name?.toLowerCase() ?? (/^(?:\xef\xbb?)?$|^<(?:\?xml|!--|!doctype|[?!]?[\w:.-]*$)/i.test(rest) ? undefined : null)
+  );
 }
 
 export function isFeed(head: string): boolean {

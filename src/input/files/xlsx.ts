@@ -6,8 +6,9 @@ import { Columns } from './columns.ts';
 import { type Header, HeaderSearch, NoColumn } from './header.ts';
 import { MAX_UNPACKED_BYTES, type Reading, type Seekable } from './reading.ts';
 
-/** Rows are streamed, but the texts that they share are held, and take several times their size. */
+/** Rows are streamed, but the texts that they share are held, and take about nine times their size. */
 const HELD_SHARE = 1 / 4;
+const MAX_HELD_BYTES = 128 * 1024 * 1024;
 /** Real sheets pack 5 to 30 times. Past `SMALL_BYTES`, a part that packs this well is an attack on memory. */
 const MAX_RATIO = 300;
 const SMALL_BYTES = 4 * 1024 * 1024;
@@ -64,6 +65,7 @@ export async function* readPacked(file: Seekable, reading: Reading): AsyncGenera
 
 /** Also checks the sizes that the archive states. The library unpacks no part beyond its stated size. */
 function sheetsOf(bytes: Buffer, limit: number): Sheet[] {
+  const heldLimit = Math.min(limit * HELD_SHARE, MAX_HELD_BYTES);
   let [total, held] = [0, 0];
   const parts = unzipSync(bytes, {
     filter({ name, size, originalSize }) {
@@ -71,7 +73,7 @@ function sheetsOf(bytes: Buffer, limit: number): Sheet[] {
       if (/(?:sharedStrings|styles|workbook)\d*\.xml$|\.rels$|\]\.xml$/i.test(name) && !SHEET_PART.test(name))
         held += originalSize;
       if (total > limit) throw tooLarge(`${sizeName(limit)} once unpacked`);
-      if (held > limit * HELD_SHARE) throw tooLarge(`${sizeName(limit * HELD_SHARE)} of different texts`);
+      if (held > heldLimit) throw tooLarge(`${sizeName(heldLimit)} of different texts`);
       if (originalSize === 0 ? size > 64 : originalSize > SMALL_BYTES && originalSize > size * MAX_RATIO) {
         throw tooLarge(`${MAX_RATIO} times its packed size`);
       }

@@ -27,6 +27,9 @@ const WITHHELD = '__debezium_unavailable_value';
 const SEARCHED_BYTES = 128 * 1024;
 const readDeleted = fieldReader('deleted');
 
+/** Is shown each record that is an object. */
+export type Watch = (contents: Contents) => void;
+
 /** Finds a document's parts in a parsed record. Its methods throw a `Refusal`. */
 export class ObjectDecoder {
   readonly #fields: FieldOptions;
@@ -39,10 +42,9 @@ export class ObjectDecoder {
   readonly #timestamp: FieldReader;
   readonly #zone: TimeZone;
   readonly #kept: KeptFields;
-  readonly #watch: ((contents: Contents) => void) | undefined;
+  readonly #watch: Watch | undefined;
 
-  /** `watch` is shown each record that is an object. */
-  constructor(fields: FieldOptions, watch?: (contents: Contents) => void) {
+  constructor(fields: FieldOptions, watch?: Watch) {
     this.#watch = watch;
     this.#fields = fields;
     this.#id = fieldReader(fields.idField);

@@ -1,14 +1,14 @@
 import type { NewRecord } from '../../storage/log.ts';
 import { type Decoded, type Deletion, type Document, MAX_DOCUMENT_BYTES, type Rejection } from '../document.ts';
 import { framedJson } from '../registry/framing.ts';
-import type { Contents } from './envelope.ts';
 import { type FieldOptions, OWN_FIELDS } from './field.ts';
 import { isObject, parseJson, startsAsJson, stringIn } from './json.ts';
 import { MAX_RECORD_BYTES, RECORD_TOO_LARGE, Refusal, TEXT_TOO_LARGE, UNDECODABLE } from './limits.ts';
 import { utf8Text } from './lines.ts';
-import { ObjectDecoder, typeName } from './object.ts';
+import { ObjectDecoder, typeName, type Watch } from './object.ts';
 
 export { type FieldOptions, OWN_FIELDS } from './field.ts';
+export type { Watch } from './object.ts';
 
 /** `position` gives the id of a document that has neither an id nor an `origin`: its topic, partition and offset. */
 export type Decoder = (record: NewRecord, position: () => string) => Decoded;
@@ -19,7 +19,7 @@ const BINARY_START = /[\0-\x08\x0e-\x1a\x1c-\x1f]/;
 const JSON_SCALAR = /^\s*(?:null|true|false|-?\d+(?:\.\d+)?)\s*$/;
 
 /** The decoder is a pure function of the record, and never throws. */
-export function createDecoder(fields: FieldOptions = OWN_FIELDS, watch?: (contents: Contents) => void): Decoder {
+export function createDecoder(fields: FieldOptions = OWN_FIELDS, watch?: Watch): Decoder {
   const theirs = new ObjectDecoder(fields, watch);
   const { dateOrder, timeZone, legacyKeys } = fields;
   const ours = new ObjectDecoder({ ...OWN_FIELDS, dateOrder, timeZone, legacyKeys });

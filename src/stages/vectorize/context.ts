@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { FieldOptions } from '../../input/records/record.ts';
+import type { FieldOptions, Watch } from '../../input/records/record.ts';
 import type { Log } from '../../storage/log.ts';
 import type { Store } from '../../storage/store.ts';
 import type { Model } from '../../weighting/model.ts';
@@ -13,6 +13,8 @@ export interface VectorizeOptions {
   readonly retention?: number;
   readonly maxTerms: number;
   readonly fields: FieldOptions;
+  /** For the records that are read with `fields`. */
+  readonly watch?: Watch;
   /** False when no stage will read the ordered log. */
   readonly ordered: boolean;
   /** For `rebuild`: it recounts up to the checkpoints, and leaves to the workers every record that needs an event. */

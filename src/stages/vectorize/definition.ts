@@ -53,11 +53,19 @@ export const vectorize: StageDefinition<typeof settings> = {
       dateOrder,
       timeZone,
     };
-    const stage = (await import('./stage.ts')).createVectorizeStage(parts, { ...given, fields, ordered, recountOnly });
+    const { surveyTopic } = await import('../../input/survey.ts');
+    const watch = log && surveyTopic(fields, ({ message }) => parts.logger?.warn(message));
+    const stage = (await import('./stage.ts')).createVectorizeStage(parts, {
+      ...given,
+      fields,
+      watch,
+      ordered,
+      recountOnly,
+    });
     if (!log || recountOnly) return stage;
     const { openSchemaDecoder } = await import('../../input/registry/open.ts');
     const schemas = await openSchemaDecoder(parts.schemas ?? {}, fields, log.hasInput);
     if (!log.hasInput) return stage;
-    return { ...stage, feeder: (await import('./routing/intake.ts')).createIntake(log, fields, schemas) };
+    return { ...stage, feeder: (await import('./routing/intake.ts')).createIntake(log, fields, schemas, watch) };
   },
 };

@@ -30,7 +30,9 @@ export class PartitionRecords {
     readonly partition: number,
     private readonly metadata: VectorizeMetadata,
   ) {
-    this.decoders = metadata.fields.map(([from, fields]) => [from, createDecoder(fields)] as const);
+    this.decoders = metadata.fields.map(([from, fields], index, { length }) => {
+      return [from, createDecoder(fields, index === length - 1 ? context.options.watch : undefined)] as const;
+    });
     this.inherited = inheritedLegacy(metadata);
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { deadLetterOf, placeOf } from '../../../events/dead-letter-encoder.ts';
 import { isFuture } from '../../../input/document.ts';
-import { createDecoder, type FieldOptions } from '../../../input/records/record.ts';
+import { createDecoder, type FieldOptions, type Watch } from '../../../input/records/record.ts';
 import type { SchemaDecoder } from '../../../input/registry/schema-decoder.ts';
 import type { Commit, Stage, Task, TaskContext } from '../../../runtime/stage.ts';
 import { diverged } from '../../../storage/errors.ts';
@@ -16,9 +16,9 @@ const MIGRATION_POLL_MS = 200;
 const METADATA = '{"termstream":1}';
 
 /** Copies the documents of someone else's topic to their homes in our own, from which they are counted and recounted. */
-export function createIntake(log: Log, fields: FieldOptions, schemas: SchemaDecoder | undefined): Stage {
+export function createIntake(log: Log, fields: FieldOptions, schemas: SchemaDecoder | undefined, watch?: Watch): Stage {
   const [input, documents] = [log.nameOf('input'), log.nameOf('documents')];
-  const decode = createDecoder(fields);
+  const decode = createDecoder(fields, watch);
 
   async function open({ bounds, checkpoint, signal }: TaskContext): Promise<Task> {
     const { partition } = bounds;
