@@ -121,7 +121,7 @@ class Compiler {
 
   /** Each term, anywhere. */
   private allOf(tokens: readonly Token[], inTitle: boolean): Condition {
-    const each = tokens.filter(({ term }) => term !== '').map((token) => new Phrase([token], false, this.reader.parts));
+    const each = tokens.filter(({ term }) => term !== '').map((token) => new Phrase([token], this.reader.parts));
     return join(
       'and',
       each.map((phrase) => ({ kind: 'words', spellings: [phrase], inTitle })),

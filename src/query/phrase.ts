@@ -36,6 +36,13 @@ function mayPart({ text, breaks }: Piece, index: number): boolean {
   return breaks[index] !== undefined || (text.length >= SHORTEST_SPACED && touchesHangul(text, index));
 }
 
+export interface PhraseOptions {
+  /** The last token stands for every word that starts with it. */
+  readonly isPrefix?: boolean;
+  /** It is found only within one term of a document. */
+  readonly isOneToken?: boolean;
+}
+
 /** One or more words, in order and side by side. */
 export class Phrase {
   /** Every document that has the phrase holds a key of each list. */
@@ -50,16 +57,25 @@ export class Phrase {
   readonly id: string;
   /** Whether `key` is the only way to have it. */
   readonly isPlain: boolean;
+  readonly startsWithStopWord: boolean;
+  /** No match has more tokens. */
+  readonly mostTokens: number;
   private readonly pieces: Piece[] = [];
   private readonly parts: TermParts;
   /** The term at which a match starts holds this, since only Hangul and spaces can part a piece. */
   private readonly initial: string;
+  /** Whether a piece may be several tokens of a document. */
+  private readonly maySpread: boolean;
 
-  /** With `isPrefix`, the last token stands for every word that starts with it. */
-  constructor(tokens: readonly Token[], isPrefix: boolean, parts: TermParts) {
+  constructor(
+    tokens: readonly Token[],
+    parts: TermParts,
+    { isPrefix = false, isOneToken = false }: PhraseOptions = {},
+  ) {
     const { pieces } = this;
     const joinsHangul = parts.isEnabled;
     this.parts = parts;
+    this.maySpread = joinsHangul && !isOneToken;
     for (const { term, written, before } of tokens) {
       const text = term === '' ? written.toLowerCase() : parts.keyOf(term);
       const last = pieces.at(-1);
@@ -78,8 +94,10 @@ export class Phrase {
       }
     }
     pieces[pieces.length - 1].isPrefix = isPrefix;
-    const edges = pieces.map((piece) => edgesOf(piece, joinsHangul));
+    const edges = pieces.map((piece) => edgesOf(piece, this.maySpread));
     this.needs = edges.flatMap((lists, i) => (pieces[i].stopWord === undefined ? lists : []));
+    this.startsWithStopWord = pieces[0].stopWord !== undefined;
+    this.mostTokens = edges.reduce((sum, [heads]) => sum + heads.length, 0);
     this.firstKeys = edges[0][0];
     this.initial = /^[^ 가-힣]+/.exec(pieces[0].text)?.[0] ?? pieces[0].text.charAt(0);
     this.key = pieces.length === 1 ? this.firstKeys[0] : undefined;
@@ -90,29 +108,31 @@ export class Phrase {
     this.id = pieces.map(({ text, stopWord }) => (stopWord === undefined ? text : `(${text})`)).join(' ');
   }
 
-  /**
-   * Counts its occurrences among the first `size` tokens, up to `most`. `spans` gets the first and last token of each.
-   * `mayStart`, by index in the dictionary, saves looking at terms that hold none of `firstKeys`.
-   */
-  count(tokens: Tokens, size: number, most: number, spans?: number[], mayStart?: Uint8Array): number {
+  /** Counts its occurrences among the first `size` tokens, up to `most`. `spans` gets the first and last token of each. */
+  count(tokens: Tokens, size: number, most: number, spans?: number[]): number {
     const { codes, dictionary } = tokens;
     const { stopWord } = this.pieces[0];
     const { initial } = this;
     let count = 0;
     for (let first = 0; first < size && count < most; first++) {
       const word = codes[first] >> BREAK_BITS;
-      if (word < 0 ? word !== stopWord : mayStart ? mayStart[word] === 0 : !dictionary[word].includes(initial))
-        continue;
-      const starts = word < 0 ? undefined : this.parts.of(dictionary[word])?.starts;
-      let last = this.matchAt(tokens, size, first, 0);
-      for (let i = 1; starts && last === NO_MATCH && i < starts.length; i++) {
-        last = this.matchAt(tokens, size, first, starts[i]);
-      }
+      if (word < 0 ? word !== stopWord : !dictionary[word].includes(initial)) continue;
+      const last = this.endOfMatch(tokens, size, first);
       if (last === NO_MATCH) continue;
       count++;
       spans?.push(first, last);
     }
     return count;
+  }
+
+  /** The last token of a match that starts within a token, or -1. */
+  endOfMatch(tokens: Tokens, size: number, first: number): number {
+    let last = this.matchAt(tokens, size, first, 0);
+    const word = tokens.codes[first] >> BREAK_BITS;
+    const starts = last !== NO_MATCH || word < 0 ? undefined : this.parts.of(tokens.dictionary[word])?.starts;
+    for (let i = 1; starts && last === NO_MATCH && i < starts.length; i++)
+      last = this.matchAt(tokens, size, first, starts[i]);
+    return last;
   }
 
   /** The last token of the match that starts at an index in a token's term, or `NO_MATCH`. */
@@ -139,7 +159,8 @@ export class Phrase {
         const end = at + length;
         done += length;
         if (done === text.length && piece.isPrefix) return token;
-        if (isScrap(term, at, end) || (done < text.length && !this.maySplit(piece, done))) return NO_MATCH;
+        if (isScrap(term, at, end) || (done < text.length && !(this.maySpread && mayPart(piece, done))))
+          return NO_MATCH;
         if (end === term.length) {
           token++;
           at = 0;
@@ -149,18 +170,14 @@ export class Phrase {
     }
     return at === 0 ? token - 1 : token;
   }
-
-  private maySplit(piece: Piece, index: number): boolean {
-    return this.parts.isEnabled && mayPart(piece, index);
-  }
 }
 
 /** The keys that a piece's first token may hold, the whole piece first, and those that its last token may hold. */
-function edgesOf(piece: Piece, joinsHangul: boolean): string[][] {
+function edgesOf(piece: Piece, maySpread: boolean): string[][] {
   const { text } = piece;
   const ending = piece.isPrefix ? OPEN : '';
   const [heads, tails] = [[text + ending], [text + ending]];
-  for (let at = 1; joinsHangul && at < text.length; at++) {
+  for (let at = 1; maySpread && at < text.length; at++) {
     if (!mayPart(piece, at)) continue;
     heads.push(text.slice(0, at));
     tails.push(text.slice(at) + ending);

@@ -1,7 +1,7 @@
 // The ways in which a document may write what a query asks for.
 import { foldName } from '../analysis/auto/names.ts';
 import { Break } from '../analysis/auto/word-order.ts';
-import { Phrase } from './phrase.ts';
+import { Phrase, type PhraseOptions } from './phrase.ts';
 import type { Token, TokenReader } from './token-reader.ts';
 
 const TWO_WORDS = /^(\p{sc=Latin}+)[- ]([\p{sc=Latin}\d]+)$/u;
@@ -17,10 +17,10 @@ function tokenOf(term: string): Token {
   return { term, written: term, before: Break.none };
 }
 
-function phrasesOf(reader: TokenReader, spellings: readonly (readonly Token[])[], isPrefix: boolean): Phrase[] {
+function phrasesOf(reader: TokenReader, spellings: readonly (readonly Token[])[], options?: PhraseOptions): Phrase[] {
   const phrases = spellings
     .filter((tokens) => tokens.some(({ term }) => term !== ''))
-    .map((tokens) => new Phrase(tokens, isPrefix, reader.parts));
+    .map((tokens) => new Phrase(tokens, reader.parts, options));
   return phrases.filter((phrase, i) => phrases.findIndex(({ id }) => id === phrase.id) === i);
 }
 
@@ -52,18 +52,14 @@ function otherSpacings(reader: TokenReader, text: string): Token[][] {
 
 /** `tokens` are those of `text`. */
 export function spellingsOf(reader: TokenReader, text: string, tokens: readonly Token[]): Phrase[] {
-  return phrasesOf(
-    reader,
-    [tokens, ...otherSpellings(reader, text), ...otherSpacings(reader, text.normalize())],
-    false,
-  );
+  return phrasesOf(reader, [tokens, ...otherSpellings(reader, text), ...otherSpacings(reader, text.normalize())]);
 }
 
-/** Words in a row as one phrase, where that finds more than each word alone. */
+/** Two words as one term, which each word alone may not find: `wi fi`, `전기 차`. */
 export function joinedSpellings(reader: TokenReader, first: string, second: string): Phrase[] {
   const text = `${first} ${second}`;
-  const [plain, ...others] = spellingsOf(reader, text, reader.tokensOf(text));
-  return plain?.key === undefined ? others : [plain, ...others];
+  const spellings = phrasesOf(reader, [reader.tokensOf(text), ...otherSpellings(reader, text)], { isOneToken: true });
+  return spellings.filter(({ key }, i) => i > 0 || key !== undefined);
 }
 
 /** `stem` is the last word of `text`, as terms start with it. */
@@ -80,5 +76,5 @@ export function prefixSpellings(reader: TokenReader, text: string): { stem: stri
     .map((ending) => reader.tokensOf(text + ending))
     .filter((tokens) => tokens.length === before.length + 1 && !tokens[before.length].term.startsWith(stem))
     .filter((tokens) => tokens[before.length].term !== '' && tokens[before.length].written.length >= last.length);
-  return { stem, spellings: [...phrasesOf(reader, open, true), ...phrasesOf(reader, whole, false)] };
+  return { stem, spellings: [...phrasesOf(reader, open, { isPrefix: true }), ...phrasesOf(reader, whole)] };
 }

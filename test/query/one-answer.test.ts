@@ -71,14 +71,14 @@ it('so is an event, even one that lacks some terms', async () => {
 
 it('so is a document of the search index, with or without its order, after others have left', async () => {
   const search = new SearchIndex<never>(language.reader, 16);
-  const held = written.map((_, offset) => ({ offset, segment: undefined }) as never);
+  const held = written.map((_, offset) => ({ offset, sequence: 0, time: 0 }) as never);
   for (const [d, document] of written.entries()) search.add(held[d], dictionary, entryOf(document, d % 5 > 0) as never);
   const kept = [...written.keys()].filter((d) => (d > 20 && d % 4 === 0) || d > 90);
   for (const d of written.keys()) if (!kept.includes(d)) search.remove(held[d]);
   expect(search.segments.flatMap((segment) => segment.documents).length).toBeLessThan(110);
   const found: unknown[][] = [];
   for (const query of compiled) {
-    const ranking = new Ranking(search.segments, () => true, language, source);
+    const ranking = new Ranking(search.segments, 0, language, source);
     const matches = await ranking.match(query);
     found.push(ranking.documents.filter((_, i) => matches[i]));
   }

@@ -4,6 +4,7 @@ import { MIDDLE_DOTS } from './korean/context.ts';
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
+const ONLY_HANGUL = /^[가-힣]+$/;
 const LONGEST_GAP = 100 * REACH;
 export const NOT_FOUND = -1;
 
@@ -23,13 +24,19 @@ export function tokenStarts(text: string, tokens: readonly string[]): Int32Array
     while (start < Math.min(text.length, at + LONGEST_GAP) && !startsToken(text, start, written)) start++;
     const found = text.startsWith(written, start)
       ? 0
-      : fold(text.slice(start, start + reach + written.length)).indexOf(fold(written));
+      : indexIn(text.slice(start, start + reach + written.length), written);
     reach = found < 0 ? Math.min(reach + REACH, 10 * REACH) : REACH;
     if (found < 0) continue;
     starts[i] = start + found;
     at = starts[i] + written.length;
   }
   return starts;
+}
+
+function indexIn(ahead: string, written: string): number {
+  // Most Korean tokens come after the last one's particle, and have nothing to fold.
+  const found = ONLY_HANGUL.test(written) ? ahead.indexOf(written) : NOT_FOUND;
+  return found >= 0 ? found : fold(ahead).indexOf(fold(written));
 }
 
 function startsToken(text: string, index: number, written: string): boolean {

@@ -247,6 +247,7 @@ export class RecentWindow {
           original: undefined,
           copySlot: 0,
           segment: undefined,
+          slot: 0,
         }
       : undefined;
     const { original } = index.apply(dictionary, entry, document);

@@ -1,27 +1,29 @@
+import { BREAK_BITS } from '../../../analysis/auto/word-order.ts';
 import type { QueryLanguage } from '../../../query/language.ts';
 import { type Condition, type Query, testWords, type Words } from '../../../query/query.ts';
 import type { DocumentPlace, DocumentSource } from '../../../query/source-documents.ts';
 import { Subject } from '../../../query/subject.ts';
 import { Turns } from '../../../query/turns.ts';
 import type { Searched } from './search-index.ts';
-import type { Segment } from './segment.ts';
+import type { Segment, Timed } from './segment.ts';
 
 /** BM25's usual values. */
 const [K1, B] = [1.2, 0.75];
 const READ_AT_ONCE = 200;
 
 /** A segment's documents, as they were when the search began, and where they are among all. */
-interface Run<D> {
+interface Run<D extends Timed> {
   readonly segment: Segment<D>;
   readonly first: number;
   readonly end: number;
 }
 
 /** Matches and scores all documents of the window for one query, a word at a time. */
-export class Ranking<D extends Searched<D> & DocumentPlace> {
+export class Ranking<D extends Searched<D> & DocumentPlace & { readonly sequence: number }> {
   /** The oldest first. The other arrays are parallel to it. */
   readonly documents: D[];
   readonly scores: Float64Array;
+  readonly times: Float64Array;
   /** 1 for those that are searched. */
   readonly included: Uint8Array;
   readonly size: number;
@@ -29,32 +31,33 @@ export class Ranking<D extends Searched<D> & DocumentPlace> {
   private readonly source: DocumentSource;
   private readonly runs: Run<D>[] = [];
   private readonly lengths: Float32Array;
+  private readonly spare: Float32Array;
   private readonly meanLength: number;
   private readonly turns = new Turns();
   private readonly scored = new Set<string>();
 
-  constructor(
-    segments: readonly Segment<D>[],
-    isIncluded: (document: D) => boolean,
-    language: QueryLanguage,
-    source: DocumentSource,
-  ) {
+  /** It leaves out the documents whose `sequence` is above `newest`. */
+  constructor(segments: readonly Segment<D>[], newest: number, language: QueryLanguage, source: DocumentSource) {
     const documents = ([] as D[]).concat(...segments.map((segment) => segment.documents));
     const [included, lengths] = [new Uint8Array(documents.length), new Float32Array(documents.length)];
-    let [size, total, at] = [0, 0, 0];
+    this.times = new Float64Array(documents.length);
     for (const segment of segments) {
-      this.runs.push({ segment, first: at, end: at + segment.documents.length });
-      for (let slot = 0; slot < segment.documents.length; slot++, at++) {
-        if (!documents[at].segment || !isIncluded(documents[at])) continue;
-        included[at] = 1;
-        lengths[at] = segment.lengths[slot];
-        total += lengths[at];
-        size++;
-      }
+      const first = this.runs.at(-1)?.end ?? 0;
+      this.runs.push({ segment, first, end: first + segment.documents.length });
+      included.set(segment.isLive, first);
+      lengths.set(segment.lengths, first);
+      this.times.set(segment.times, first);
+    }
+    included.fill(0, documents.findLastIndex(({ sequence }) => sequence <= newest) + 1);
+    let [size, total] = [0, 0];
+    for (let i = 0; i < included.length; i++) {
+      size += included[i];
+      total += included[i] * lengths[i];
     }
     [this.documents, this.included, this.lengths] = [documents, included, lengths];
     [this.size, this.meanLength] = [size, total / size || 1];
     this.scores = new Float64Array(documents.length);
+    this.spare = new Float32Array(documents.length);
     this.language = language;
     this.source = source;
   }
@@ -103,8 +106,8 @@ export class Ranking<D extends Searched<D> & DocumentPlace> {
       const unordered = new Set<number>();
       for (const [i, phrase] of words.spellings.entries()) {
         if (this.turns.isOver) await this.turns.next();
-        const found = i === 0 ? most : new Float32Array(most.length);
-        for (const slot of segment.count(phrase, words.inTitle, found)) unordered.add(slot);
+        const found = i === 0 ? most : this.spare.subarray(first, end).fill(0);
+        if (!segment.count(phrase, words.inTitle, found, unordered)) continue;
         for (let slot = 0; i > 0 && slot < most.length; slot++) if (found[slot] > most[slot]) most[slot] = found[slot];
       }
       const open = [...unordered].filter((slot) => most[slot] === 0 && this.included[first + slot]);
@@ -116,19 +119,23 @@ export class Ranking<D extends Searched<D> & DocumentPlace> {
   }
 
   private async countInTexts(words: Words, segment: Segment<D>, slots: number[], counts: Float32Array): Promise<void> {
-    const { language } = this;
-    const texts = await this.source.read(slots.map((slot) => segment.documents[slot]));
-    for (const [i, slot] of slots.entries()) {
-      if (this.turns.isOver) await this.turns.next();
-      const [text, { dictionary, terms }] = [texts[i], segment.contentOf(slot)];
-      const subject = text
-        ? language.textSubject(text)
-        : new Subject(
-            language.reader,
-            Array.from(terms, (term) => dictionary[term]),
-            {},
-          );
-      counts[slot] = Number(testWords(words, subject, true));
+    const { language, turns } = this;
+    const open: [slot: number, subject: Subject][] = [];
+    for (const slot of slots) {
+      if (turns.isOver) await turns.next();
+      const { dictionary, codes } = segment.contentOf(slot);
+      const subject = new Subject(
+        language.reader,
+        Array.from(codes, (code) => dictionary[code >> BREAK_BITS]),
+        {},
+      );
+      if (testWords(words, subject, false) !== false) open.push([slot, subject]);
+    }
+    const texts = await this.source.read(open.map(([slot]) => segment.documents[slot]));
+    for (const [i, [slot, subject]] of open.entries()) {
+      if (turns.isOver) await turns.next();
+      const text = texts[i];
+      counts[slot] = Number(testWords(words, text ? language.textSubject(text) : subject, true));
     }
   }
 

@@ -1,114 +1,111 @@
-import { readOrder } from '../../../analysis/auto/word-order.ts';
+import * as wordOrder from '../../../analysis/auto/word-order.ts';
 import { withRoom } from '../../../analysis/vocabulary.ts';
-import type { Phrase } from '../../../query/phrase.ts';
-import { OPEN, type TermParts } from '../../../query/term-parts.ts';
+import type { Phrase, Tokens } from '../../../query/phrase.ts';
+import { Postings } from './postings.ts';
+import { addTo, type SegmentTerms } from './segment-terms.ts';
 
-export const SEGMENT_SIZE = 4096;
-const MAX_COUNT = 0xffff;
-/** No token takes more bytes of a word order. */
-const TOKEN_BYTES = 5;
-const NO_CELL = 0;
+// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
+const { BREAK_BITS, BREAK_MASK } = wordOrder;
 
-/** What is kept of a document, with its terms as indexes into `dictionary`. */
-export interface Content {
-  readonly dictionary: readonly string[];
-  readonly terms: Int32Array;
-  readonly counts: ArrayLike<number>;
-  readonly order: Uint8Array;
+/** The slot of every 32nd position is stored. */
+const BLOCK_BITS = 5;
+/** A search makes the postings anew once more tokens than this have come since. */
+const MOST_SCANNED = 20_000;
+/** What a term may be to a phrase. */
+const [FIRST, ANCHOR, LAST] = [1, 2, 4];
+
+/** What is kept of a document. */
+export interface Content extends Tokens {
+  /** If false, the tokens are its terms, each as often as it occurs. */
+  readonly hasOrder: boolean;
   readonly length: number;
   readonly titleSize: number;
   /** The keys of its group and its author. */
   readonly labels: readonly string[];
 }
 
-// Verifying never pauses, so all segments share this.
-let codes = new Int32Array(1 << 12);
+export interface Timed {
+  readonly time: number;
+}
 
-/** Some consecutive documents with their postings and word order. It only grows, and is dropped whole. */
-export class Segment<D> {
-  /** By slot. Those that have left the window stay here. */
+/** The tokens of some consecutive documents, one after the other. It only grows, until it is closed. */
+export class Segment<D extends Timed> {
+  /** By slot, as are the next three. Those that have left the window stay here. */
   readonly documents: D[] = [];
+  /** 1 while it is in the window. A search reads these lists, since it would wait for memory at each document. */
+  readonly isLive: number[] = [];
   readonly lengths: number[] = [];
-  /** How many are still in the window. */
+  readonly times: number[] = [];
   live = 0;
-  private readonly parts: TermParts;
-  private readonly dictionary: string[] = [];
-  private readonly ids = new Map<string, number>();
-  /** For a key, the longer terms that hold it. */
-  private readonly compounds = new Map<string, number[]>();
+  readonly terms: SegmentTerms;
   private readonly labelled = new Map<string, number[]>();
   private readonly labels: (readonly string[])[] = [];
   private readonly titleSizes: number[] = [];
-  /** A cell is one term of one document. Each links to the term's cell before it, so a term's cells are its postings. */
-  private terms = new Int32Array(0);
-  private counts = new Uint16Array(0);
-  private slots = new Uint16Array(0);
-  private previous = new Int32Array(0);
-  private readonly lastCells: number[] = [];
-  private readonly firstCells = [NO_CELL + 1];
-  private orders = new Uint8Array(0);
-  private readonly firstBytes = [0];
+  private readonly hasOrder: boolean[] = [];
+  /** By slot: the position of its first token. */
+  private readonly starts = [0];
+  private readonly blockSlots: number[] = [];
+  private codes = new Int32Array(0);
+  private postings = new Postings(this.codes, 0);
   /** By index in the latest content's dictionary: the term's id plus one, or 0. */
   private links = new Int32Array(0);
   private linked: readonly string[] = [];
 
-  constructor(parts: TermParts) {
-    this.parts = parts;
+  constructor(terms: SegmentTerms) {
+    this.terms = terms;
   }
 
-  add(document: D, content: Content): void {
-    const { dictionary, terms, counts, order } = content;
-    const slot = this.documents.length;
-    const first = this.firstCells[slot];
-    const end = first + terms.length;
-    if (dictionary !== this.linked) this.links = new Int32Array(dictionary.length);
+  get tokenCount(): number {
+    return this.starts[this.documents.length];
+  }
+
+  /** Returns its slot. */
+  add(document: D, content: Content): number {
+    const { dictionary, size } = content;
+    const [slot, first] = [this.documents.length, this.tokenCount];
+    this.links =
+      dictionary === this.linked ? withRoom(this.links, dictionary.length) : new Int32Array(dictionary.length);
     this.linked = dictionary;
-    if (end > this.terms.length) {
-      this.terms = withRoom(this.terms, end);
-      this.counts = withRoom(this.counts, end);
-      this.slots = withRoom(this.slots, end);
-      this.previous = withRoom(this.previous, end);
+    this.codes = withRoom(this.codes, first + size);
+    const { links, codes } = this;
+    for (let i = 0; i < size; i++) {
+      const code = content.codes[i];
+      const word = code >> BREAK_BITS;
+      if (word >= 0) links[word] ||= this.terms.intern(dictionary[word]) + 1;
+      codes[first + i] = word < 0 ? code : ((links[word] - 1) << BREAK_BITS) | (code & BREAK_MASK);
     }
-    const { links, lastCells } = this;
-    for (let i = 0; i < terms.length; i++) links[terms[i]] ||= this.intern(dictionary[terms[i]]) + 1;
-    for (let i = 0, cell = first; cell < end; i++, cell++) {
-      const term = links[terms[i]] - 1;
-      this.terms[cell] = term;
-      this.counts[cell] = Math.min(counts[i], MAX_COUNT);
-      this.slots[cell] = slot;
-      this.previous[cell] = lastCells[term];
-      lastCells[term] = cell;
-    }
-    this.orders = withRoom(this.orders, this.firstBytes[slot] + order.length);
-    this.orders.set(order, this.firstBytes[slot]);
+    while (this.blockSlots.length << BLOCK_BITS < first + size) this.blockSlots.push(slot);
     for (const label of content.labels) addTo(this.labelled, label, slot);
-    this.firstBytes.push(this.firstBytes[slot] + order.length);
-    this.firstCells.push(end);
+    this.starts.push(first + size);
     this.labels.push(content.labels);
     this.lengths.push(content.length);
     this.titleSizes.push(content.titleSize);
-    this.documents.push(document);
+    this.hasOrder.push(content.hasOrder);
+    this.times.push(document.time);
+    this.isLive.push(1);
     this.live++;
+    return this.documents.push(document) - 1;
   }
 
-  /** Gives up the room for more documents. */
-  trim(): void {
-    const [cells, bytes] = [this.firstCells[this.documents.length], this.firstBytes[this.documents.length]];
-    this.terms = this.terms.slice(0, cells);
-    this.counts = this.counts.slice(0, cells);
-    this.slots = this.slots.slice(0, cells);
-    this.previous = this.previous.slice(0, cells);
-    this.orders = this.orders.slice(0, bytes);
+  remove(slot: number): void {
+    this.isLive[slot] = 0;
+    this.live--;
+  }
+
+  close(): void {
+    this.codes = this.codes.slice(0, this.tokenCount);
+    this.index();
+    this.terms.join();
     [this.linked, this.links] = [[], new Int32Array(0)];
   }
 
   contentOf(slot: number): Content {
-    const [first, end] = [this.firstCells[slot], this.firstCells[slot + 1]];
+    const codes = this.codes.subarray(this.starts[slot], this.starts[slot + 1]);
     return {
-      dictionary: this.dictionary,
-      terms: this.terms.subarray(first, end),
-      counts: this.counts.subarray(first, end),
-      order: this.orders.subarray(this.firstBytes[slot], this.firstBytes[slot + 1]),
+      codes,
+      size: codes.length,
+      dictionary: this.terms.dictionary,
+      hasOrder: this.hasOrder[slot],
       length: this.lengths[slot],
       titleSize: this.titleSizes[slot],
       labels: this.labels[slot],
@@ -120,78 +117,81 @@ export class Segment<D> {
   }
 
   /**
-   * Sets `found`, by slot, to how often each document has a phrase. Returns the slots that may have it, but whose order is
-   * not known.
+   * Adds to `found`, by slot, how often each document has a phrase. A document that may have it, but whose order is not known,
+   * goes into `unordered`. Either may get the slot of a document that came after the search began. Returns false if it added nothing.
    */
-  count(phrase: Phrase, inTitle: boolean, found: Float32Array): number[] {
-    const { counts, slots, previous, lastCells } = this;
-    const holders = new Map<string, readonly number[]>();
-    const holdersOf = (key: string): readonly number[] =>
-      holders.get(key) ?? holders.set(key, this.holdersOf(key)).get(key) ?? [];
-    for (const term of phrase.key === undefined || inTitle ? [] : holdersOf(phrase.key)) {
-      // A typed array ignores the slots of documents that came after the search began.
-      for (let cell = lastCells[term]; cell !== NO_CELL; cell = previous[cell]) found[slots[cell]] += counts[cell];
+  count(phrase: Phrase, inTitle: boolean, found: Float32Array, unordered: Set<number>): boolean {
+    const { starts, titleSizes, hasOrder } = this;
+    if (this.tokenCount - this.postings.end > MOST_SCANNED) this.index();
+    const whole = phrase.key === undefined ? [] : this.terms.holdersOfAny([phrase.key]);
+    const positions = this.positionsOf(whole);
+    for (let i = 0; i < positions.length; i++) {
+      const slot = this.slotAt(positions[i]);
+      if (inTitle && !hasOrder[slot]) unordered.add(slot);
+      else if (!inTitle || positions[i] - starts[slot] < titleSizes[slot]) found[slot]++;
     }
-    if (phrase.isPlain && !inTitle) return [];
+    return (!phrase.isPlain && this.countSpread(phrase, inTitle, found, unordered)) || positions.length > 0;
+  }
 
-    /** By slot: how many of the phrase's needs it meets, one after the other. */
-    const met = new Uint16Array(found.length);
-    for (const [i, keys] of phrase.needs.entries()) {
-      let any = false;
-      for (const term of keys.flatMap(holdersOf)) {
-        for (let cell = lastCells[term]; cell !== NO_CELL; cell = previous[cell]) {
-          if (met[slots[cell]] !== i) continue;
-          met[slots[cell]] = i + 1;
-          any = true;
-        }
+  /** The matches that take several tokens. They are looked for around the phrase's rarest word, its anchor. */
+  private countSpread(phrase: Phrase, inTitle: boolean, found: Float32Array, unordered: Set<number>): boolean {
+    const { codes, starts, titleSizes, hasOrder } = this;
+    const { dictionary } = this.terms;
+    const holdersOf = (keys: readonly string[]): readonly number[] => this.terms.holdersOfAny(keys, phrase.key);
+    const needed = phrase.needs.map(holdersOf);
+    if (needed.some((terms) => terms.length === 0)) return false;
+    const anchors = needed[this.rarestOf(needed)];
+    const positions = this.positionsOf(anchors);
+    if (positions.length === 0) return false;
+    const roles = new Uint8Array(dictionary.length);
+    for (const term of holdersOf(phrase.firstKeys)) roles[term] |= FIRST;
+    for (const term of anchors) roles[term] |= ANCHOR;
+    for (const term of needed[needed.length - 1]) roles[term] |= LAST;
+    const roleAt = (at: number): number =>
+      codes[at] < 0 ? FIRST * Number(phrase.startsWithStopWord) : roles[codes[at] >> BREAK_BITS];
+    const tokens = { codes, size: codes.length, dictionary };
+    const reach = phrase.mostTokens;
+    let hasFound = false;
+    for (let i = 0; i < positions.length; i++) {
+      const anchor = positions[i];
+      const slot = this.slotAt(anchor);
+      if (!hasOrder[slot]) {
+        unordered.add(slot);
+        continue;
       }
-      if (!any) return [];
+      const end = inTitle ? Math.min(starts[slot] + titleSizes[slot], starts[slot + 1]) : starts[slot + 1];
+      for (let first = anchor; first >= starts[slot] && first > anchor - reach && anchor < end; first--) {
+        const role = roleAt(first);
+        // What starts from there back is that anchor's to find.
+        if (first < anchor && role & ANCHOR) break;
+        if (!(role & FIRST)) continue;
+        const limit = Math.min(end, first + reach);
+        let last = first;
+        while (last < limit && !(roleAt(last) & LAST)) last++;
+        if (last === limit || phrase.endOfMatch(tokens, end, first) < 0) continue;
+        found[slot]++;
+        hasFound = true;
+      }
     }
-    const mayStart = new Uint8Array(this.dictionary.length);
-    for (const term of phrase.firstKeys.flatMap(holdersOf)) mayStart[term] = 1;
-    const unordered: number[] = [];
-    for (let slot = 0; slot < found.length; slot++) {
-      if (met[slot] < phrase.needs.length || found[slot] > 0 || (inTitle && this.titleSizes[slot] === 0)) continue;
-      if (this.firstBytes[slot] === this.firstBytes[slot + 1]) unordered.push(slot);
-      else found[slot] = this.verify(phrase, slot, inTitle ? this.titleSizes[slot] : 2 ** 28, mayStart);
-    }
-    return unordered;
+    return hasFound;
   }
 
-  private verify(phrase: Phrase, slot: number, mostTokens: number, mayStart: Uint8Array): number {
-    const first = this.firstBytes[slot];
-    const order = this.orders.subarray(first, Math.min(this.firstBytes[slot + 1], first + TOKEN_BYTES * mostTokens));
-    codes = withRoom(codes, order.length);
-    const size = readOrder(order, this.terms.subarray(this.firstCells[slot], this.firstCells[slot + 1]), codes);
-    const tokens = { codes, size, dictionary: this.dictionary };
-    return phrase.count(tokens, Math.min(size, mostTokens), MAX_COUNT, undefined, mayStart);
+  private index(): void {
+    this.postings = new Postings(this.codes.subarray(0, this.tokenCount), this.terms.dictionary.length);
   }
 
-  private holdersOf(key: string): readonly number[] {
-    if (!key.endsWith(OPEN)) {
-      const [id, longer = []] = [this.ids.get(key), this.compounds.get(key)];
-      return id === undefined ? longer : [id, ...longer];
-    }
-    const { dictionary, parts } = this;
-    const prefix = key.slice(0, -1);
-    const found: number[] = [];
-    for (let id = 0; id < dictionary.length; id++) {
-      if (dictionary[id].includes(prefix[0]) && parts.startsWith(dictionary[id], prefix)) found.push(id);
-    }
-    return found;
+  private rarestOf(lists: readonly (readonly number[])[]): number {
+    const costs = lists.map((terms) => terms.reduce((sum, term) => sum + this.postings.countOf(term), 0));
+    return costs.indexOf(Math.min(...costs));
   }
 
-  private intern(term: string): number {
-    let id = this.ids.get(term);
-    if (id !== undefined) return id;
-    id = this.dictionary.push(term) - 1;
-    this.ids.set(term, id);
-    this.lastCells.push(NO_CELL);
-    for (const key of this.parts.of(term)?.keys ?? []) if (key !== term) addTo(this.compounds, key, id);
-    return id;
+  private positionsOf(terms: readonly number[]): Int32Array {
+    return this.postings.positionsOf(terms, this.codes, this.tokenCount, this.terms.dictionary.length);
   }
-}
 
-function addTo(lists: Map<string, number[]>, key: string, item: number): void {
-  lists.get(key)?.push(item) ?? lists.set(key, [item]);
+  private slotAt(position: number): number {
+    let slot = this.blockSlots[position >> BLOCK_BITS];
+    while (this.starts[slot + 1] <= position) slot++;
+    return slot;
+  }
 }

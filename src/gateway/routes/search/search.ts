@@ -50,7 +50,7 @@ export function searchRoutes(search: Search, zone: TimeZone): Route[] {
           sort,
           limit,
           after: after?.split('_').map(Number) as SearchCursor | undefined,
-          isSelected: selector(selection, zone),
+          isSelected: Object.keys(selection).length > 0 ? selector(selection, zone) : undefined,
         });
         const highlights = await search.highlights(
           hits.map(({ document }) => document),
