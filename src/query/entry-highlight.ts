@@ -1,7 +1,7 @@
 // To analyse a text again costs more than all else that an alert needs. But the ordered log has its terms in order, and
 // the third token with a term stands where the text has that term for the third time.
-import { fold } from '../analysis/auto/token-spans.ts';
-import { BREAK_BITS } from '../analysis/auto/word-order.ts';
+import { fold } from '../analysis/auto/positions/token-spans.ts';
+import { BREAK_BITS } from '../analysis/auto/positions/word-order.ts';
 import { type Excerpt, excerptOf, type Hit, spansOf } from './highlight.ts';
 import type { Tokens } from './phrase.ts';
 import type { Query } from './query.ts';

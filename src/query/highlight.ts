@@ -1,4 +1,4 @@
-import { NOT_FOUND, tokenStarts } from '../analysis/auto/token-spans.ts';
+import { NOT_FOUND, tokenStarts } from '../analysis/auto/positions/token-spans.ts';
 import type { Tokens } from './phrase.ts';
 import type { Query } from './query.ts';
 import type { Subject, TextSubject } from './subject.ts';

@@ -1,5 +1,5 @@
 import { isSyllable } from '../analysis/auto/korean/hangul.ts';
-import * as wordOrder from '../analysis/auto/word-order.ts';
+import * as wordOrder from '../analysis/auto/positions/word-order.ts';
 import { isScrap, OPEN, type TermParts } from './term-parts.ts';
 import type { Token } from './token-reader.ts';
 

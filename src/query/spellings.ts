@@ -1,6 +1,6 @@
 // The ways in which a document may write what a query asks for.
 import { foldName } from '../analysis/auto/names.ts';
-import { Break } from '../analysis/auto/word-order.ts';
+import { Break } from '../analysis/auto/positions/word-order.ts';
 import { Phrase, type PhraseOptions } from './phrase.ts';
 import type { Token, TokenReader } from './token-reader.ts';
 

@@ -1,4 +1,4 @@
-import { BREAK_BITS, readOrder, stopCode } from '../analysis/auto/word-order.ts';
+import { BREAK_BITS, readOrder, stopCode } from '../analysis/auto/positions/word-order.ts';
 import { fullText } from '../input/document.ts';
 import type { OrderedEntry } from '../storage/ordered-entry.ts';
 import type { Tokens } from './phrase.ts';

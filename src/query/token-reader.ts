@@ -1,7 +1,7 @@
 import type { Analyzer, AnalyzerFactory } from '../analysis/analyzer.ts';
 import { composed } from '../analysis/auto/names.ts';
+import { Break, breakBefore, isLooseParticle } from '../analysis/auto/positions/word-order.ts';
 import { NO_TERM, TOKEN_SIZE } from '../analysis/auto/word-cache.ts';
-import { Break, breakBefore, isLooseParticle } from '../analysis/auto/word-order.ts';
 import { BoundedAnalyzer } from '../analysis/bounded.ts';
 import { cleanText } from '../analysis/cleaning/clean-text.ts';
 import { TermParts } from './term-parts.ts';

@@ -21,7 +21,7 @@ export interface OrderedEntry extends TermFrequencies {
   readonly fields: string | undefined;
   /** The words as written: see `src/copies`. It is empty in a chunk of version 1. */
   readonly signature: Int32Array;
-  /** Its tokens in order (see `analysis/auto/word-order.ts`), or empty if that is not known. A view of the chunk. */
+  /** Its tokens in order (see `analysis/auto/positions/word-order.ts`), or empty if that is not known. A view of the chunk. */
   readonly order: Uint8Array;
   /** The time that the document states, if any, and the time its record was written. Epoch milliseconds. */
   readonly timestamp: number | undefined;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { OrderWriter } from '../../src/analysis/auto/word-order.ts';
+import { OrderWriter } from '../../src/analysis/auto/positions/word-order.ts';
 import { fullText } from '../../src/input/document.ts';
 import { EntryHighlighter } from '../../src/query/entry-highlight.ts';
 import { highlight } from '../../src/query/highlight.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { OrderWriter, readOrder } from '../../src/analysis/auto/word-order.ts';
+import { OrderWriter, readOrder } from '../../src/analysis/auto/positions/word-order.ts';
 import { sourcePrefix } from '../../src/events/event-source.ts';
 import { similarKind } from '../../src/events/similar-event.ts';
 import { Ranking } from '../../src/gateway/read-model/search/ranking.ts';

@@ -2,7 +2,7 @@ import type { TokenSequence } from '../analyzer.ts';
 import { cleanText } from '../cleaning/clean-text.ts';
 import { composed } from './names.ts';
 import type { Stretch } from './passages.ts';
-import { NOT_FOUND, tokenStarts } from './token-spans.ts';
+import { NOT_FOUND, tokenStarts } from './positions/token-spans.ts';
 import { TOKEN_SIZE } from './word-cache.ts';
 
 /** What follows the last token, but belongs to its passage: a particle, an ending, then a full stop or a bracket. */

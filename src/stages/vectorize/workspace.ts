@@ -1,5 +1,5 @@
 import type { Analyzer } from '../../analysis/analyzer.ts';
-import { OrderWriter } from '../../analysis/auto/word-order.ts';
+import { OrderWriter } from '../../analysis/auto/positions/word-order.ts';
 import { withRoom } from '../../analysis/vocabulary.ts';
 import { KeywordsEventEncoder } from '../../events/keywords-encoder.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';

@@ -1,4 +1,4 @@
-import { BREAK_BITS } from '../../../analysis/auto/word-order.ts';
+import { BREAK_BITS } from '../../../analysis/auto/positions/word-order.ts';
 import type { QueryLanguage } from '../../../query/language.ts';
 import { type Condition, type Query, testWords, type Words } from '../../../query/query.ts';
 import type { DocumentPlace, DocumentSource } from '../../../query/source-documents.ts';

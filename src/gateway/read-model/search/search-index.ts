@@ -1,4 +1,4 @@
-import { BREAK_BITS, readOrder } from '../../../analysis/auto/word-order.ts';
+import { BREAK_BITS, readOrder } from '../../../analysis/auto/positions/word-order.ts';
 import { withRoom } from '../../../analysis/vocabulary.ts';
 import { labelsOf } from '../../../query/subject.ts';
 import type { TokenReader } from '../../../query/token-reader.ts';

@@ -1,4 +1,4 @@
-import * as wordOrder from '../../../analysis/auto/word-order.ts';
+import * as wordOrder from '../../../analysis/auto/positions/word-order.ts';
 import { withRoom } from '../../../analysis/vocabulary.ts';
 import type { Phrase, Tokens } from '../../../query/phrase.ts';
 import { Postings } from './postings.ts';

@@ -1,5 +1,5 @@
-import { Class, classAt } from './characters.ts';
-import { MIDDLE_DOTS } from './korean/context.ts';
+import { Class, classAt } from '../characters.ts';
+import { MIDDLE_DOTS } from '../korean/context.ts';
 
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;

@@ -1,9 +1,9 @@
 // A document's tokens in order, in about a byte each, from which a query can tell a phrase without the text. The ordered
 // log stores these bytes, so their meaning must not change.
-import type { TokenSequence } from '../analyzer.ts';
-import { hashUnit, withRoom } from '../vocabulary.ts';
-import { Gap, Kind } from './token.ts';
-import * as layout from './word-cache.ts';
+import type { TokenSequence } from '../../analyzer.ts';
+import { hashUnit, withRoom } from '../../vocabulary.ts';
+import { Gap, Kind } from '../token.ts';
+import * as layout from '../word-cache.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, TOKEN_SIZE } = layout;
