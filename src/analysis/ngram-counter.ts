@@ -8,6 +8,7 @@ const MAX_NGRAMS = 4_000_000;
 const BLOCK = 256;
 /** In place of a term id: nothing to count. No n-gram spans it. */
 const NONE = -1;
+const RECENT_BITS = 15;
 
 /** Refuses one document. The analyzer can go on with the next. */
 export class TooManyTermsError extends Error {
@@ -25,6 +26,8 @@ export class NgramCounter {
   private readonly endings: Int32Array;
   /** For each word of a block, the n-grams that end with it, from the longest down. */
   private readonly ngrams: Int32Array;
+  /** N-grams that were met lately, in threes: the id plus one of all but its last word, that word's id, and its own. */
+  private readonly recent: Int32Array;
   private readonly maxTerms: number;
   private run = 0;
 
@@ -36,6 +39,7 @@ export class NgramCounter {
     this.spaced = spaced;
     this.endings = new Int32Array(most + 1);
     this.ngrams = new Int32Array(BLOCK * (most - least + 1));
+    this.recent = new Int32Array(most === 1 ? 0 : 3 << RECENT_BITS);
     // The n-grams that are too short to count take memory too.
     this.maxTerms = most === 1 ? Number.POSITIVE_INFINITY : Math.floor((MAX_NGRAMS * (most - least + 1)) / most);
   }
@@ -65,20 +69,30 @@ export class NgramCounter {
   }
 
   private countBlock(ids: Int32Array, from: number, to: number, step: number): void {
-    const { endings, ngrams, counter, vocabulary, least, most, spaced } = this;
+    const { endings, ngrams, counter, vocabulary, least, most } = this;
     if (counter.size > this.maxTerms) return;
     let { run } = this;
     let size = 0;
     for (let at = from; at < to; at += step) {
       const word = ids[at];
       run = word === NONE ? 0 : Math.min(run + 1, most);
-      for (let n = most; n > 1; n--)
-        endings[n] = n > run ? NONE : vocabulary.internJoined(endings[n - 1], word, spaced);
+      for (let n = most; n > 1; n--) endings[n] = n > run ? NONE : this.join(endings[n - 1], word);
       endings[1] = word;
       for (let n = most; n >= least; n--) ngrams[size++] = endings[n];
     }
     this.run = run;
     counter.count(ngrams, 0, size, 1, vocabulary.size);
     if (least === 1) for (let at = from, i = most - 1; at < to; at += step, i += most) ids[at] = ngrams[i];
+  }
+
+  private join(start: number, word: number): number {
+    const { recent } = this;
+    const at = 3 * (Math.imul(Math.imul(start, 0x85ebca6b) ^ word, 0x9e3779b1) >>> (32 - RECENT_BITS));
+    if (recent[at] !== start + 1 || recent[at + 1] !== word) {
+      recent[at + 2] = this.vocabulary.internJoined(start, word, this.spaced);
+      recent[at] = start + 1;
+      recent[at + 1] = word;
+    }
+    return recent[at + 2];
   }
 }

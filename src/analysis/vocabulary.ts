@@ -24,7 +24,7 @@ export const LONGEST_COPY = 12;
 
 /** Numbers terms 0, 1, 2... A tokenizer can look one up from code units, without making a string. */
 export class Vocabulary {
-  /** Each term by its id. These are fresh strings, which keep no document alive. */
+  /** Each term by its id. These strings keep no document alive. */
   readonly terms: string[] = [];
   /** Pairs of hash and id + 1, with linear probing. */
   private slots = new Int32Array(2 << 10);
@@ -71,7 +71,26 @@ export class Vocabulary {
     for (let i = starts[second], end = starts[second + 1]; i < end; i++) scratch[length++] = pool[i];
     let hash = HASH_SEED;
     for (let i = 0; i < length; i++) hash = hashUnit(hash, scratch[i]);
-    return this.internUnits(scratch, length, hash);
+    const slot = this.slotOf(scratch, length, hash);
+    const id = this.slots[slot + 1] - 1;
+    if (id >= 0) return id;
+    // Joining two strings is quicker than decoding one.
+    const term = spaced ? `${this.terms[first]} ${this.terms[second]}` : this.terms[first] + this.terms[second];
+    return this.add(scratch, length, hash, slot, term);
+  }
+
+  /** The id of another vocabulary's term, or -1. */
+  findFrom({ pool, starts }: Vocabulary, term: number): number {
+    const start = starts[term];
+    const length = starts[term + 1] - start;
+    if (length > this.scratch.length) this.scratch = withRoom(this.scratch, length);
+    const { scratch } = this;
+    let hash = HASH_SEED;
+    for (let i = 0; i < length; i++) {
+      scratch[i] = pool[start + i];
+      hash = hashUnit(hash, scratch[i]);
+    }
+    return this.slots[this.slotOf(scratch, length, hash) + 1] - 1;
   }
 
   private load(term: string): number {

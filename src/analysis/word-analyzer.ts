@@ -1,4 +1,5 @@
 import { type Analysis, type Analyzer, MAX_TOKEN_LENGTH } from './analyzer.ts';
+import { copyUnits } from './code-units.ts';
 import { NgramCounter } from './ngram-counter.ts';
 import * as shortWords from './short-word-cache.ts';
 import { ShortWordCache } from './short-word-cache.ts';
@@ -74,7 +75,7 @@ export class WordAnalyzer implements Analyzer {
   private readBlock(text: string, from: number): number {
     const { cache } = this;
     const { entries } = cache;
-    const size = unitBytes.write(text.length > BLOCK ? text.slice(from, from + BLOCK) : text, 'utf16le') >> 1;
+    const size = copyUnits(text.length > BLOCK ? text.slice(from, from + BLOCK) : text, units, unitBytes);
     const count = findRuns(this.rule.bytes, size);
     for (let i = 0; i < count; i += 2) {
       const start = edges[i];

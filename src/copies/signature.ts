@@ -1,11 +1,10 @@
 import { withoutHtml } from '../analysis/cleaning/html.ts';
+import { copyUnits } from '../analysis/code-units.ts';
 import { Gap, Kind, letterValue } from './word-code.ts';
 
 /** Of a longer text, only the start, the end and the rough length are read. */
 const MAX_CHARACTERS = 24_000;
 const EXCERPT_LENGTH = 200;
-/** Up to this length, a loop copies a text sooner than a call into Node does. */
-const LONGEST_LOOPED = 120;
 const FULL_NUMBER = 13 ** 5;
 
 /** A letter's entry in `characters` is its value and these flags. Other characters have a negative class. */
@@ -56,13 +55,6 @@ const unitBytes = Buffer.from(units.buffer);
 const codes = new Int32Array(units.length);
 const codesBuffer = codes.buffer;
 
-function load(text: string): void {
-  const { length } = text;
-  if (length > LONGEST_LOOPED) unitBytes.write(text, 'utf16le');
-  else for (let at = 0; at < length; at++) units[at] = text.charCodeAt(at);
-  units[length] = units[length + 1] = 0x20;
-}
-
 /** The next call overwrites the result, which is the code of each word as written. No analyzer or word list affects it. */
 export function borrowSignature(given: string): Int32Array {
   const text = shortened(withoutMarkup(given));
@@ -73,8 +65,8 @@ export function borrowSignature(given: string): Int32Array {
 
 /** Fills `codes`, and returns how many they are, or -1 if the text must be normalized first. */
 function scan(text: string, isNormalized: boolean): number {
-  load(text);
-  const end = text.length;
+  const end = copyUnits(text, units, unitBytes);
+  units[end] = units[end + 1] = 0x20;
   let size = 0;
   let sum = 0;
   let order = 0;

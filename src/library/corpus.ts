@@ -6,6 +6,7 @@ import type { Identified } from '../similarity/neighbor.ts';
 import { SimilarityIndex } from '../similarity/similarity-index.ts';
 import { CorpusStatistics } from '../weighting/corpus-statistics.ts';
 import type { Model } from '../weighting/model.ts';
+import { TermCountsList } from './term-counts-list.ts';
 
 export interface HeldDocument extends Identified, TermCounts {}
 
@@ -17,11 +18,13 @@ export function heldDocument(key: string | number, { terms, counts, length }: Te
 export class Corpus {
   readonly analyzer: Analyzer;
   readonly statistics: CorpusStatistics;
-  readonly documents = new Latest<HeldDocument>();
   boilerplate = new Boilerplate();
   lines: RepeatedLines;
   private readonly model: Model;
   private readonly keepDocuments: boolean;
+  private readonly held = new Latest<HeldDocument>();
+  /** The latest documents without an id. They join `held` only when it is asked for. */
+  private unnamed = new TermCountsList();
   private built: SimilarityIndex<HeldDocument> | undefined;
 
   constructor(model: Model, keepDocuments: boolean) {
@@ -32,12 +35,24 @@ export class Corpus {
     this.lines = new RepeatedLines(this.boilerplate, this.analyzer.vocabulary);
   }
 
+  get documents(): Latest<HeldDocument> {
+    const { held, unnamed } = this;
+    if (unnamed.size === 0) return held;
+    for (const document of unnamed) held.put(undefined, heldDocument(held.added, document));
+    this.unnamed = new TermCountsList();
+    return held;
+  }
+
   add(text: string, id: string | undefined, from: Provenance): Analysis {
     const analysis = this.analyzer.analyze(text);
     if (id === undefined || !this.remove(id)) this.boilerplate.learn(analysis, this.analyzer.vocabulary, from);
     this.lines.add(this.keepDocuments ? id : undefined, text, analysis, from);
     this.statistics.count(analysis);
     if (!this.keepDocuments) return analysis;
+    if (id === undefined && !this.built) {
+      this.unnamed.push(analysis);
+      return analysis;
+    }
     const document = heldDocument(id ?? this.documents.added, analysis);
     this.documents.put(id, document);
     if (this.updateIndex(document)) this.built?.add(this.analyzer.vocabulary.terms, document, document);

@@ -22,23 +22,24 @@ export class TextReader {
     this.extractor = new KeywordExtractor(model.weighting, this.analyzer.vocabulary);
   }
 
-  read(texts: readonly string[], statistics: CorpusStatistics): Analysis[] {
+  read(text: string, statistics: CorpusStatistics): Analysis {
     if (statistics !== this.linked) this.links.fill(0);
     this.linked = statistics;
-    const analyses = texts.map((text) => this.analyzer.analyze(text));
-    const { terms: names } = this.analyzer.vocabulary;
-    this.df = withRoom(this.df, names.length);
-    this.links = withRoom(this.links, names.length);
-    const { df, links } = this;
-    const known = statistics.frequencies();
-    for (const { terms } of analyses) {
-      for (let i = 0; i < terms.length; i++) {
-        const term = terms[i];
-        links[term] ||= statistics.vocabulary.find(names[term]) + 1;
-        df[term] = this.orUnseen(links[term] > 0 ? known[links[term] - 1] : 0);
-      }
+    const analysis = this.analyzer.analyze(text);
+    const { vocabulary } = this.analyzer;
+    if (vocabulary.size > this.df.length) {
+      this.df = withRoom(this.df, vocabulary.size);
+      this.links = withRoom(this.links, vocabulary.size);
     }
-    return analyses;
+    const { df, links } = this;
+    const { terms } = analysis;
+    const known = statistics.frequencies();
+    for (let i = 0; i < terms.length; i++) {
+      const term = terms[i];
+      links[term] ||= statistics.vocabulary.findFrom(vocabulary, term) + 1;
+      df[term] = this.orUnseen(links[term] > 0 ? known[links[term] - 1] : 0);
+    }
+    return analysis;
   }
 
   orUnseen(df: number): number {

@@ -30,6 +30,7 @@ import {
   saveCorpus,
   type WordLists,
 } from './saved-corpus.ts';
+import { TermCountsList } from './term-counts-list.ts';
 import { TextReader } from './text-reader.ts';
 
 /** Parallel arrays, in the order in which the terms first appear, as in a keywords event. */
@@ -92,7 +93,10 @@ export class Vectorizer {
     this.#model = model;
     this.#options = options;
     this.#corpus = new Corpus(model, options.keepDocuments ?? true);
-    this.#readers = new BoundedAnalyzer(() => new TextReader(model, options.unseenTerms === 'drop'), 200_000);
+    // Most n-grams of words come once, so a large vocabulary of them only slows lookups. But `auto` is slow to learn words again.
+    const { analyzer, ngrams } = model.options;
+    const maxTerms = ngrams[1] > 1 && analyzer !== 'auto' && analyzer !== 'char' ? 20_000 : 200_000;
+    this.#readers = new BoundedAnalyzer(() => new TextReader(model, options.unseenTerms === 'drop'), maxTerms);
   }
 
   /** N, the background's documents included. */
@@ -115,10 +119,10 @@ export class Vectorizer {
 
   /** As `fit`, then `transform` of each, but each text is analysed once. */
   fitTransform(documents: Iterable<TextInput>): TermVector[] {
-    const analyses: Analysis[] = [];
-    const { statistics } = this.#refit(documents, (analysis) => analyses.push(analysis));
+    const counted = new TermCountsList();
+    const { statistics } = this.#refit(documents, (analysis) => counted.push(analysis));
     const vector = emptyVector();
-    return analyses.map((analysis) => plainVector(statistics.weigh(analysis, vector), statistics.vocabulary));
+    return Array.from(counted, (document) => plainVector(statistics.weigh(document, vector), statistics.vocabulary));
   }
 
   /** Takes back the counts of the document with this id. Returns whether there was one. */
@@ -128,9 +132,11 @@ export class Vectorizer {
   }
 
   transform(input: TextInput): TermVector {
-    const [{ analyzer, df, extractor }, analysis] = this.#read([input]);
-    const vector = this.#model.weighting.weigh(analysis, df, this.#corpus.statistics.totals, extractor.vector);
-    return plainVector(vector, analyzer.vocabulary);
+    const { statistics } = this.#corpus;
+    const reader = this.#readers.current();
+    const analysis = reader.read(textOf(input), statistics);
+    const vector = this.#model.weighting.weigh(analysis, reader.df, statistics.totals, reader.extractor.vector);
+    return plainVector(vector, reader.analyzer.vocabulary);
   }
 
   keywords(input: TextInput, top: number = this.#model.options.top): Keyword[] {
@@ -209,7 +215,10 @@ export class Vectorizer {
     const { statistics } = this.#corpus;
     const reader = this.#readers.current();
     const [countsA, countsB] = [a, b].map((side) =>
-      sumCounts(reader.read([side].flat().map(textOf), statistics), reader.analyzer.vocabulary.terms),
+      sumCounts(
+        [side].flat().map((input) => reader.read(textOf(input), statistics)),
+        reader.analyzer.vocabulary.terms,
+      ),
     );
     const df = (term: string): number => reader.orUnseen(statistics.frequencyOf(term));
     const corpus = this.corpusSize > 0 ? { totals: statistics.totals, df } : undefined;
@@ -268,7 +277,7 @@ export class Vectorizer {
   /** Term ids are those of the reader that is returned. */
   #read(inputs: readonly TextInput[]): [TextReader, ...Analysis[]] {
     const reader = this.#readers.current();
-    return [reader, ...reader.read(inputs.map(textOf), this.#corpus.statistics)];
+    return [reader, ...inputs.map((input) => reader.read(textOf(input), this.#corpus.statistics))];
   }
 
   /** As `#read`, without the boilerplate of the text's source. */

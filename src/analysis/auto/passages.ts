@@ -58,6 +58,11 @@ export function tokensIn({ start, end }: Stretch): number {
   return (end - start) / TOKEN_SIZE;
 }
 
+/** Whether `PassageReader` could find any. */
+export function hasPassages(sequence: TokenSequence): boolean {
+  return sequence.hasWords && passageStart(sequence, sequence.first, 1) > sequence.first;
+}
+
 /** Cuts the analyses of one vocabulary into passages. */
 export class PassageReader {
   private readonly vocabulary: Vocabulary;
@@ -72,7 +77,7 @@ export class PassageReader {
   /** The first and last passages that have terms, in order. A text that is all one passage gives none. */
   read({ terms, sequence }: Analysis): Passage[] {
     const passages: Passage[] = [];
-    if (!sequence?.hasWords || passageStart(sequence, sequence.first, 1) === sequence.first) return passages;
+    if (!sequence || !hasPassages(sequence)) return passages;
     const hashes = this.termHashes();
     const { tokens, first, end } = sequence;
     let sentence = 0;

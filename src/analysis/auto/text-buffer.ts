@@ -1,9 +1,8 @@
+import { LONGEST_LOOPED } from '../code-units.ts';
 import { KEY_BYTES } from '../short-word-cache.ts';
 import { LONGEST_COPY } from '../vocabulary.ts';
 
 const KEPT_UNITS = 1 << 16;
-/** Up to this length, a loop copies a text sooner than calls into Node do. */
-const LONGEST_LOOPED = 120;
 const BEYOND_LATIN = /[\u0100-\uffff]/;
 
 /** A document in arrays, which a loop reads faster than a string. */

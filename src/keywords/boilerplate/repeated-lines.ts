@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analyzer.ts';
-import { joinHashes, stableHash } from '../../analysis/auto/passages.ts';
+import { hasPassages, joinHashes, stableHash } from '../../analysis/auto/passages.ts';
 import { sourceText } from '../../analysis/auto/source-text.ts';
 import type { Vocabulary } from '../../analysis/vocabulary.ts';
 import { type Boilerplate, LEAST_REPEATS, type Provenance, passageReader } from './boilerplate.ts';
@@ -58,7 +58,7 @@ export class RepeatedLines {
 
   /** Takes a document that `boilerplate` has learned. With an id, it can be removed later. */
   add(id: string | undefined, text: string, analysis: Analysis, from: Provenance): void {
-    if (!analysis.sequence) return;
+    if (!analysis.sequence || !hasPassages(analysis.sequence)) return;
     this.waiting.set(id ?? this.waitingCharacters, { text, analysis, from });
     this.waitingCharacters += text.length + 1;
     if (this.waiting.size >= MOST_WAITING || this.waitingCharacters >= MOST_WAITING_CHARACTERS) this.flush();
