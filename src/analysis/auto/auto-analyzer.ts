@@ -22,9 +22,9 @@ import { ATTACHED, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
 import { NAME, type Rules } from './rules.ts';
 import { Gap } from './token.ts';
-import { TokenWriter } from './token-writer.ts';
 import { segment } from './unspaced.ts';
 import { HANJA } from './word-reader.ts';
+import { TokenWriter } from './writing/token-writer.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
 const { HASH_SEED, hashUnit } = hashing;

@@ -1,5 +1,5 @@
 // Where a plain ASCII word ends, and what follows it, without a loop over its letters.
-import { Gap } from './token.ts';
+import { Gap } from '../token.ts';
 
 /** An ending is the gap after a word, how many bytes that gap takes up, and a flag. */
 export const ADVANCE_SHIFT = 3;

@@ -1,6 +1,6 @@
-import { LONGEST_LOOPED } from '../code-units.ts';
-import { KEY_BYTES } from '../short-word-cache.ts';
-import { LONGEST_COPY } from '../vocabulary.ts';
+import { LONGEST_LOOPED } from '../../code-units.ts';
+import { KEY_BYTES } from '../../short-word-cache.ts';
+import { LONGEST_COPY } from '../../vocabulary.ts';
 
 const KEPT_UNITS = 1 << 16;
 const BEYOND_LATIN = /[\u0100-\uffff]/;

@@ -1,14 +1,14 @@
-import type { Analysis } from '../analyzer.ts';
-import { NgramCounter } from '../ngram-counter.ts';
-import * as shortWords from '../short-word-cache.ts';
-import { ShortWordCache } from '../short-word-cache.ts';
-import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../vocabulary.ts';
-import * as context from './context.ts';
-import type { Rules } from './rules.ts';
+import type { Analysis } from '../../analyzer.ts';
+import { NgramCounter } from '../../ngram-counter.ts';
+import * as shortWords from '../../short-word-cache.ts';
+import { ShortWordCache } from '../../short-word-cache.ts';
+import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../../vocabulary.ts';
+import * as context from '../context.ts';
+import type { Rules } from '../rules.ts';
+import { Gap } from '../token.ts';
+import * as layout from '../word-cache.ts';
+import { WordCache } from '../word-cache.ts';
 import { TextBuffer } from './text-buffer.ts';
-import { Gap } from './token.ts';
-import * as layout from './word-cache.ts';
-import { WordCache } from './word-cache.ts';
 import * as endings from './word-endings.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
