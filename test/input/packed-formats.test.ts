@@ -73,6 +73,7 @@ describe('a Parquet file', () => {
   it('keeps long ids whole', async () => {
     expect(await read('a.parquet', types)).toEqual(['1790000000000000123=Ferry fares', '2=카드 오류']);
     expect((await documentsOf({ idField: 'decimal' })).map(({ id }) => id)).toEqual(['12345678901234567890123', '-7']);
+    expect((await documentsOf({ idField: 'json.no' })).map(({ id }) => id)).toEqual(['1790000000000000124', '3']);
   });
 
   it.each([

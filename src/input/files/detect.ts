@@ -4,7 +4,7 @@ import { type FieldOptions, hasDefaultText } from '../records/field.ts';
 import { startsAsJson } from '../records/json.ts';
 import { listNames } from '../records/limits.ts';
 import { xmlRoot } from './format.ts';
-import { headerOf, knownColumns, splitsOf } from './header.ts';
+import { headerOf, knownColumns, mentionsText, splitsOf } from './header.ts';
 import type { SourceOptions } from './reading.ts';
 
 const HEADER_LINES = 10;
@@ -29,6 +29,7 @@ function isJsonRecords(lines: readonly string[]): boolean {
 }
 
 function hasHeader(lines: readonly string[], fields: FieldOptions, needsRows: boolean): boolean {
+  if (!mentionsText(lines.slice(0, HEADER_LINES).join('\n'), fields)) return false;
   const isAsked = !hasDefaultText(fields);
   return lines.slice(0, HEADER_LINES).some((line, index) =>
     splitsOf(line).some(({ delimiter, names }) => {
@@ -48,12 +49,15 @@ function hasHeader(lines: readonly string[], fields: FieldOptions, needsRows: bo
 
 /** The column names, if the lines look like a table whatever its columns are called. */
 function tableColumns(lines: readonly string[]): readonly string[] | undefined {
-  if (lines.length < LEAST_REPEATS) return undefined;
-  const rows = lines.slice(1, LEAST_REPEATS).map(splitsOf);
+  if (lines.length < LEAST_REPEATS || !/\t|[,;|]\S/.test(lines[0])) return undefined;
   return splitsOf(lines[0]).find(({ names, delimiter }, kind) => {
-    const areNames = names.length > 1 && names.every((name) => name !== '' && name.length < 40);
-    const isProse = delimiter !== '\t' && lines[0].includes(`${delimiter} `);
-    return areNames && !isProse && rows.every((row) => row[kind].names.length === names.length);
+    const areNames = names.length > 1 && names.every((name) => /^(?!\d).{1,40}$/.test(name));
+    if (!areNames || (delimiter !== '\t' && lines[0].includes(`${delimiter} `))) return false;
+    // A quote that does not close on its line may start a cell of several lines.
+    const rows = lines.slice(1, HEADER_LINES);
+    const open = rows.findIndex((row) => row.split('"').length % 2 === 0);
+    if (open === 0) return rows[0].includes(`${delimiter}"`);
+    return rows.slice(0, open < 0 ? undefined : open).every((row) => splitsOf(row)[kind].names.length === names.length);
   })?.names;
 }
 
@@ -69,10 +73,10 @@ const HTML_ROOT = /^(?:html|head|body|p|div|h\d|[ou]l|article|section|span|[abi]
 
 function markupKind(head: string): string | undefined {
   const root = xmlRoot(head);
-  if (root === 'table' || (root && head.includes('urn:schemas-microsoft-com:office:excel')))
-    return 'a table in HTML or XML';
+  if (!root) return undefined;
+  if (root === 'table' || head.includes('urn:schemas-microsoft-com:office:excel')) return 'a table in HTML or XML';
   const hasSiblings = /<\/([\w:-]+)>\s*<\1[\s>]/.test(head);
-  return root && !HTML_ROOT.test(root) && (hasSiblings || head.includes('<?xml')) ? 'XML that is no feed' : undefined;
+  return !HTML_ROOT.test(root) && (hasSiblings || head.includes('<?xml')) ? 'XML that is no feed' : undefined;
 }
 
 /** Says what a text looks like, if that is a collection whose items the format does not take apart. */

@@ -2,7 +2,9 @@ import { type FieldOptions, hasDefaultText } from '../records/field.ts';
 import { listNames, Refusal, UNDECODABLE } from '../records/limits.ts';
 import { LABELS, type LabelName } from '../survey.ts';
 
-const DELIMITERS = [',', '\t', ';', '|'];
+const CELLS = [',', '\t', ';', '|'].map(
+  (delimiter) => [delimiter, new RegExp(`[${delimiter}] *(?:"((?:[^"]|"")*)"|([^${delimiter}]*))`, 'g')] as const,
+);
 /** How far down a header may stand, and how much of a line is searched for names. */
 const MAX_PREAMBLE_LINES = 50;
 export const MAX_HEADER_CHARS = 65_536;
@@ -26,9 +28,14 @@ function fold(name: string): string {
     .replace(/[\s_\ufeff\u200b-]+/g, '');
 }
 
+/** A quick test that rules out most prose: whether the name of a text or title column occurs at all. */
+export function mentionsText(text: string, { textField, titleField }: FieldOptions): boolean {
+  const folded = fold(text);
+  return [...textField, titleField].some((name) => folded.includes(fold(name)));
+}
+
 export function splitsOf(line: string): Split[] {
-  return DELIMITERS.map((delimiter) => {
-    const cell = new RegExp(`[${delimiter}] *(?:"((?:[^"]|"")*)"|([^${delimiter}]*))`, 'g');
+  return CELLS.map(([delimiter, cell]) => {
     const cells = (delimiter + line.slice(0, MAX_HEADER_CHARS)).matchAll(cell);
     return {
       delimiter,

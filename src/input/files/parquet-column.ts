@@ -7,6 +7,7 @@ import { assembleColumn } from 'hyparquet/src/assemble.js';
 import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { getSchemaPath, isFlatColumn } from 'hyparquet/src/schema.js';
+import { parseJson, parseKeepingDigits } from '../records/json.ts';
 import { excerpt, Refusal, sizeName } from '../records/limits.ts';
 import { utf8Text } from '../records/lines.ts';
 import type { Seekable } from './reading.ts';
@@ -215,6 +216,7 @@ function conversionOf(element: SchemaElement): [SchemaElement, (value: unknown) 
         : BigInt(value as number);
     return [bare, (value) => decimalText(whole(value), scale)];
   }
+  if (converted === 'JSON') return [bare, (value) => jsonIn(utf8Text(buffer(value as Uint8Array)))];
   const isString = converted === 'UTF8' || logical?.type === 'STRING';
   const isLocal = logical?.type === 'TIMESTAMP' && !logical.isAdjustedToUTC;
   const isDate = converted === 'DATE' || logical?.type === 'DATE';
@@ -229,6 +231,12 @@ function conversionOf(element: SchemaElement): [SchemaElement, (value: unknown) 
     return value.toISOString().replace(isDate ? /T.*/ : isLocal ? 'Z' : /$/, '');
   }
   return [isString ? bare : isDate ? { ...element, converted_type: 'DATE' } : element, toJson];
+}
+
+function jsonIn(text: string | undefined): unknown {
+  if (text === undefined) return UNDECODED;
+  const value = parseJson(text);
+  return /\d{16}/.test(text) ? parseKeepingDigits(text) : value;
 }
 
 function decimalText(value: bigint, scale: number): string {

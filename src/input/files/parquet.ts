@@ -11,6 +11,7 @@ import { ColumnReader, NOT_TEXT, type PageSource } from './parquet-column.ts';
 import { MAX_UNPACKED_BYTES, type Reading, type Seekable } from './reading.ts';
 
 const SAMPLE_ROWS = 100;
+const SAMPLE_COLUMNS = 200;
 const BATCH_ROWS = 1000;
 const PAUSE_BYTES = 256 * 1024;
 /** A page is unpacked whole, and each column that is read holds one. */
@@ -27,7 +28,7 @@ export async function* readPacked(file: Seekable, reading: Reading): AsyncGenera
     const compressors = await loadCodecs(metadata);
     const source: PageSource = { file, schema, compressors, maxPageBytes: maxUnpackedBytes * PAGE_SHARE };
     const columns = neededColumns(schema, reading);
-    survey(sampleOf(metadata, source), reading);
+    survey(sampleOf(metadata, source, columns), reading);
     let bytes = 0;
     for (const group of metadata.row_groups) {
       const readers = columns.map((column) => new ColumnReader(column, group, source));
@@ -92,11 +93,12 @@ function objectsOf(readers: readonly ColumnReader[], count: number): JsonObject[
 }
 
 /** The first rows, with every column that can be read. One that cannot is a fault only if it is needed. */
-function sampleOf({ row_groups }: FileMetaData, source: PageSource): JsonObject[] {
+function sampleOf({ row_groups }: FileMetaData, source: PageSource, needed: readonly SchemaTree[]): JsonObject[] {
   const group = row_groups.find(({ num_rows }) => num_rows > 0);
   if (!group) return [];
   const count = Math.min(Number(group.num_rows), SAMPLE_ROWS);
-  const columns = source.schema.children.map((column) => {
+  const shown = source.schema.children.filter((column, index) => index < SAMPLE_COLUMNS || needed.includes(column));
+  const columns = shown.map((column) => {
     try {
       return [column.element.name, new ColumnReader(column, group, source).read(count)] as const;
     } catch (error) {
@@ -116,12 +118,8 @@ function survey(sample: readonly JsonObject[], { findings, options: { fields } }
   if (rows.length === 0) return;
   const names = Object.keys(sample[0]).map((name) => name.toLowerCase());
   const isThere = (path: string): boolean =>
-    names.includes(path.toLowerCase()) ||
-    rows.some(
-      ({ scope }) =>
-        fieldReader(path)(scope) !== undefined ||
-        (fieldReader(path.split('.')[0])(scope) === undefined && names.includes(path.split('.')[0].toLowerCase())),
-    );
+    [path, path.split('.')[0]].some((name) => names.includes(name.toLowerCase())) ||
+    rows.some(({ scope }) => fieldReader(path)(scope) !== undefined);
   const missing = fields.textField.filter((path) => !isThere(path));
   if (missing.length === 0) return;
   if (!hasDefaultText(fields) || !isThere(fields.titleField)) {

@@ -19,7 +19,7 @@ import { type KeyReader, keyReader } from './key.ts';
 import { excerpt, listNames, MAX_GROUP_BYTES, MAX_ID_BYTES, MAX_TITLE_BYTES, Refusal, sizeName } from './limits.ts';
 import { listsIn } from './lists.ts';
 import { parseTimestamp } from './timestamp.ts';
-import { unreadText } from './unread-text.ts';
+import { mayHoldText, unreadText } from './unread-text.ts';
 
 /** What Debezium sends in place of a large PostgreSQL value that an update left as it was. */
 const WITHHELD = '__debezium_unavailable_value';
@@ -168,8 +168,9 @@ export class ObjectDecoder {
     const { row, scope } = contents;
     if (title === undefined && this.#title(scope) !== '') this.#missingText(contents);
     const fields = this.#fields;
-    const unread =
-      hasDefaultText(fields) && !fields.legacyKeys && !('text' in row) && unreadText(leavesOf(row), fields);
+    if (!hasDefaultText(fields) || fields.legacyKeys || 'text' in row || !mayHoldText(row, fields.titleField))
+      return '';
+    const unread = unreadText(leavesOf(row), fields);
     if (unread) throw unread;
     return '';
   }

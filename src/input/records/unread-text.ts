@@ -1,5 +1,6 @@
 import type { FieldOptions } from './field.ts';
 import { plainText } from './field.ts';
+import type { JsonObject } from './json.ts';
 import { excerpt, Refusal } from './limits.ts';
 
 const WORDS = 'body|contents?|text|selftext|description|summary|abstract|message|comments?|review|article|details?';
@@ -17,6 +18,18 @@ export function looksLikeText(path: string, value: unknown): boolean {
   const [name] = path.split('.', 1);
   const hasWords = /\p{L}\S{0,40}\s+\S|[\p{sc=Hangul}\p{sc=Han}]/u.test(text);
   return hasWords && (TEXT_NAME.test(name.replace(/(?<=[a-z])[A-Z]/g, ' $&').toLowerCase()) || LONG_TEXT.test(text));
+}
+
+const NAME_HINT = new RegExp(`${WORDS}|${KOREAN}`, 'i');
+
+/** A quick test that spares a stream of headlines the walk through each record. */
+export function mayHoldText(row: JsonObject, titleField: string): boolean {
+  for (const name in row) {
+    const value = row[name];
+    const isLong = typeof value === 'string' ? value.length >= 60 : typeof value === 'object' && value !== null;
+    if (name !== titleField && (isLong || NAME_HINT.test(name))) return true;
+  }
+  return false;
 }
 
 /** For a record with a title and no text field: the refusal that names the field whose text would be lost. */

@@ -57,6 +57,7 @@ types = pa.table(
         "user": [{"name": "kim"}, None],
         "comments": [[{"body": "one"}, {"body": "two"}], []],
         "long": ["word " * 300, ""],
+        "json": pa.array(['{"no": 1790000000000000124}', '{"no": 3}'], pa.json_()),
         "bytes": [b"\xff" * 100, b"plain"],
     }
 )
