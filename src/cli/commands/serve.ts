@@ -73,7 +73,11 @@ async function serve(settings: Settings, logger: Logger, signal: AbortSignal): P
     const gateway = await startGateway({ backend, model, settings, logger, reports: () => [...reports.values()] });
     try {
       logger.info({ url: gateway.url }, `Listening on ${gateway.url}`);
-      const address = { url: gateway.url, needsToken: settings.writeToken !== undefined };
+      const address = {
+        url: gateway.url,
+        needsToken: settings.writeToken !== undefined,
+        readToken: settings.readToken,
+      };
       if (settings.demo) await (await import('../demo/demo.ts')).runDemo(backend, address, stopped);
       if (!stopped.aborted) await once(stopped, 'abort');
     } finally {

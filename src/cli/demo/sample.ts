@@ -1,8 +1,11 @@
 // The demo's made-up news: written stories, and routine bulletins that are filled in from templates.
 import { readFileSync } from 'node:fs';
 
-const HISTORY_MS = 24 * 3_600_000;
+const HOUR_MS = 3_600_000;
+const HISTORY_MS = 60 * 24 * HOUR_MS;
 const HISTORY_BULLETINS = 480;
+/** Later bulletins are edits of these few. New ones would soon outgrow every storyline. */
+const LIVE_BULLETINS = 24;
 const BREAKING_PACE_MS = 350;
 const ROUTINE_PACE_MS = 1500;
 
@@ -16,6 +19,8 @@ interface Sample {
   readonly stories: Story[];
   /** A near copy of the first story. */
   readonly copy: Story;
+  /** The storylines of the days before. */
+  readonly earlier: { readonly hoursAgo: number; readonly everyHours: number; readonly stories: Story[] }[];
   readonly breaking: Record<'meteorite' | 'whale', Story[]>;
   readonly bulletins: { readonly templates: Story[]; readonly slots: Record<string, string[]> };
 }
@@ -26,7 +31,7 @@ export interface SampleDocument extends Story {
 }
 
 export interface SampleStream {
-  /** The day before, which gives trends their baseline. */
+  /** The two months before, which give trends their baseline. */
   readonly history: SampleDocument[];
   readonly opening: SampleDocument[];
   /** It never ends. */
@@ -35,7 +40,7 @@ export interface SampleStream {
 
 export function sampleStream(now: number): SampleStream {
   const sample: Sample = JSON.parse(readFileSync(new URL('sample.json', import.meta.url), 'utf8'));
-  const { stories, copy, breaking, bulletins } = sample;
+  const { stories, copy, earlier, breaking, bulletins } = sample;
   let seed = 1;
   let count = 0;
   let turn = 0;
@@ -65,16 +70,25 @@ export function sampleStream(now: number): SampleStream {
       yield { afterMs: BREAKING_PACE_MS, document: named(story) };
     }
     for (;;) {
-      const story = (random(2) === 0 ? written.shift() : undefined) ?? bulletin();
-      yield { afterMs: ROUTINE_PACE_MS / 3 + random(ROUTINE_PACE_MS), document: named(story) };
+      const story = random(2) === 0 ? written.shift() : undefined;
+      const document = story ? named(story) : { id: `sample-bulletin-${turn % LIVE_BULLETINS}`, ...bulletin() };
+      yield { afterMs: ROUTINE_PACE_MS / 3 + random(ROUTINE_PACE_MS), document };
     }
   }
 
-  return {
-    history: Array.from({ length: HISTORY_BULLETINS }, (_, i) => ({
-      ...named(bulletin()),
-      timestamp: now - HISTORY_MS + Math.floor((i * HISTORY_MS) / HISTORY_BULLETINS),
+  const routine = Array.from({ length: HISTORY_BULLETINS }, (_, i) => ({
+    ...named(bulletin()),
+    timestamp: now - HISTORY_MS + Math.floor(((i - random(12)) * HISTORY_MS) / HISTORY_BULLETINS),
+  }));
+  const past = earlier.flatMap(({ hoursAgo, everyHours, stories: own }) =>
+    // Another outlet reprints the first story of each.
+    [own[0], { ...own[0], group: 'wire' }, ...own.slice(1)].map((story, i) => ({
+      ...named(story),
+      timestamp: now - Math.round((hoursAgo - (everyHours * i * i) / own.length) * HOUR_MS),
     })),
+  );
+  return {
+    history: [...routine, ...past].sort((a, b) => a.timestamp - b.timestamp),
     opening: [...stories.slice(0, 3), copy].map(named),
     live: live(),
   };
