@@ -15,6 +15,8 @@ export interface Rejected {
   readonly rejection: Rejection;
   /** The file and line. */
   readonly origin: string | undefined;
+  /** The row that a spreadsheet shows, where that is not the line. */
+  readonly row?: number;
   /** Absent if the file could not be cut into records at that place. */
   readonly record?: NewRecord;
 }
@@ -25,7 +27,7 @@ export function placeOf(topic: string, partition: number, offset: number): strin
 }
 
 export function deadLetterOf(
-  record: LogRecord,
+  record: LogRecord & Pick<Rejected, 'row'>,
   { code, reason, id }: Rejection,
   topic: string,
   partition: number,
@@ -43,6 +45,7 @@ export function deadLetterOf(
     offset,
     timestamp: new Date(record.time).toISOString(),
     origin,
+    row: offset === NO_OFFSET ? record.row : undefined,
     id,
     key: key?.toString(encoding, 0, MAX_KEY_BYTES) ?? null,
     value: value?.toString(encoding, 0, MAX_VALUE_BYTES) ?? null,
@@ -58,7 +61,7 @@ export function deadLetterOf(
 }
 
 /** `topic` is the one that the record was meant for. */
-export function letterOfRejected({ rejection, origin, record }: Rejected, topic: string): NewRecord {
-  const unstored = { key: null, value: null, ...record, origin, offset: NO_OFFSET, time: Date.now() };
+export function letterOfRejected({ rejection, origin, row, record }: Rejected, topic: string): NewRecord {
+  const unstored = { key: null, value: null, ...record, origin, row, offset: NO_OFFSET, time: Date.now() };
   return deadLetterOf(unstored, rejection, topic, 0);
 }

@@ -13,6 +13,7 @@ export const deadLetterSchema = z
     offset: z.int().describe('It is -1 for a record that never reached the topic.'),
     timestamp: z.string().describe('When the record was written, in ISO 8601.'),
     origin: z.string().optional().describe('The file and line that the record came from.'),
+    row: z.int().optional().describe("For an uploaded table: the spreadsheet's row, where that is not the line."),
     id: z.string().optional().describe('The id of the document in the record, if that much could be read.'),
     key: z.string().nullable(),
     value: z.string().nullable().describe('The original record, or its start.'),

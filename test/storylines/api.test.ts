@@ -48,7 +48,7 @@ describe('the storylines routes', () => {
     const page = storylinePageSchema.parse(await get(path));
     expect(page).toMatchObject({ size: 3, stories: 2, start: at(1, 8), end: at(2, 9) });
     expect(page.history.map(({ start, size }) => [start, size])).toEqual(
-      [at(1, 8), at(1, 9), at(2, 9)].map((time, i) => [time, i + 1]),
+      [at(1, 0), at(2, 0)].map((time, i) => [time, i + 2]),
     );
     expect([page, await get(`${path}&after=${page.next}`)].map(idsIn)).toEqual(['f1 f2', 'f3']);
   });

@@ -71,9 +71,9 @@ export function ingestRoutes(
     partial = false,
   ): Promise<void> {
     const name = fileName ?? `request-${randomUUID().slice(0, 8)}`;
-    const rejected = items.flatMap(({ line, decoded, record }) => {
+    const rejected = items.flatMap(({ line, row, isRow, decoded, record }) => {
       const origin = line > 0 ? `${name}:${line}` : name;
-      return decoded.kind === 'rejection' ? { rejection: decoded, origin, record } : [];
+      return decoded.kind === 'rejection' ? { rejection: decoded, origin, row: isRow ? row : undefined, record } : [];
     });
     if (partial) await rejections.store(rejected);
     else rejections.note(rejected);

@@ -5,13 +5,14 @@ import type { IndexedLetter } from '../read-model/dead-letter-index.ts';
 
 /** The letters of a large body are made and written a part at a time. */
 const LETTERS_A_WRITE = 5000;
+const KEPT_REFUSALS = 60;
 
 export type LastRejection = Pick<IndexedLetter, 'code' | 'recordTime'>;
 
 /** What becomes of records that are rejected before they reach the documents topic. */
 export class Rejections {
-  /** The latest that made this gateway refuse a whole request, which leaves no letter. */
-  lastRefused: LastRejection | undefined;
+  /** Those that lately made this gateway refuse a whole request, which leaves no letter. At most one a second. */
+  readonly refusals: LastRejection[] = [];
   private readonly log: Log;
 
   constructor(log: Log) {
@@ -19,7 +20,9 @@ export class Rejections {
   }
 
   note([first]: readonly Rejected[]): void {
-    if (first) this.lastRefused = { code: first.rejection.code, recordTime: Date.now() };
+    const { refusals } = this;
+    if (!first || Date.now() - (refusals.at(-1)?.recordTime ?? 0) < 1000) return;
+    if (refusals.push({ code: first.rejection.code, recordTime: Date.now() }) > KEPT_REFUSALS) refusals.shift();
   }
 
   async store(rejected: readonly Rejected[]): Promise<void> {

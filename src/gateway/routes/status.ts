@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { duration } from '../../config/setting.ts';
 import type { Monitor, Reading } from '../../monitoring/monitor.ts';
-import { type Stats, statsHistorySchema, statsSchema } from '../../monitoring/stats.ts';
+import { type Sample, type Stats, statsHistorySchema, statsSchema } from '../../monitoring/stats.ts';
 import { STAGES } from '../../stages/registry.ts';
 import type { Backend } from '../../storage/store.ts';
 import type { TimeZone } from '../../time/time-zone.ts';
@@ -18,6 +18,8 @@ const IDLE_AFTER_MS = 30_000;
 const REJECTING_MS = 10 * 60_000;
 /** A rejection this close to the last document came with it. */
 const SAME_SENDING_MS = 5000;
+/** The documents that came with a rejection get this long to be counted. */
+const COUNTING_MS = 2000;
 
 /** Every stage has a worker, none has failed, and some part has yet to load what it needs. */
 function isStarting({ workers }: Reading, window: RecentWindow): boolean {
@@ -38,9 +40,14 @@ function stateOf({ stalled, sample }: Reading, problems: readonly string[], idle
 }
 
 /** The cause of the latest rejection, if that is recent and no document has come with it or since. */
-function rejectingCause(rejections: readonly LastRejection[], now: number, lastArrival = 0): string | undefined {
-  const since = Math.max(now - REJECTING_MS, lastArrival + SAME_SENDING_MS);
-  const recent = rejections.filter(({ recordTime }) => recordTime > since);
+function rejectingCause(
+  rejections: readonly LastRejection[],
+  { time, lag }: Sample,
+  lastArrival = 0,
+): string | undefined {
+  const since = Math.max(time - REJECTING_MS, lastArrival + SAME_SENDING_MS);
+  const until = time - (lag.vectorize > 0 ? IDLE_AFTER_MS : COUNTING_MS);
+  const recent = rejections.filter(({ recordTime }) => recordTime > since && recordTime < until);
   return recent.reduce((last, each) => (each.recordTime >= last.recordTime ? each : last), recent[0])?.code;
 }
 
@@ -71,9 +78,7 @@ export function statusRoutes({ backend, monitor, window, letters, rejections, zo
         const open = census.letters.filter(({ state }) => state === 'open');
         const found = isStarting(reading, window) ? 'starting' : stateOf(reading, problems, idleMs);
         const rejected =
-          found === 'idle'
-            ? rejectingCause([...open, rejections.lastRefused ?? []].flat(), sample.time, lastArrival)
-            : undefined;
+          found === 'idle' ? rejectingCause([...open, ...rejections.refusals], sample, lastArrival) : undefined;
         const state: Stats['state'] = rejected ? 'rejecting' : found;
         const sizes = { prunedTerms, deadLetters: open.length + census.older, windowSize: window.size };
         return {

@@ -15,9 +15,16 @@ import {
 } from './storyline-schemas.ts';
 
 const LISTED_DOCUMENTS = 5;
-const MAX_HISTORY_STEPS = 100;
-/** A minute, ten minutes, an hour, a day, a week and 30 days. */
-const STEPS_MS = [1, 10, 60, 1440, 10_080, 43_200].map((minutes) => minutes * 60_000);
+const [MINUTE_MS, HOUR_MS, DAY_MS] = [60_000, 3_600_000, 86_400_000];
+/** A history's step, and the span of time below which it is used. Many sources give only a day, so hours end there. */
+const STEPS = [
+  [MINUTE_MS, HOUR_MS],
+  [10 * MINUTE_MS, 6 * HOUR_MS],
+  [HOUR_MS, 23 * HOUR_MS],
+  [DAY_MS, 100 * DAY_MS],
+  [7 * DAY_MS, 700 * DAY_MS],
+];
+const LONGEST_STEP_MS = 30 * DAY_MS;
 
 const selection = { ...selectionShape, after: afterSchema };
 
@@ -25,7 +32,7 @@ const iso = (time: number): string => new Date(time).toISOString();
 
 function historyOf(times: Float64Array, zone: TimeZone): StorylineDetail['history'] {
   const span = times[times.length - 1] - times[0];
-  const step = STEPS_MS.find((each) => span < each * MAX_HISTORY_STEPS) ?? STEPS_MS[STEPS_MS.length - 1];
+  const step = STEPS.find(([, below]) => span < below)?.[0] ?? LONGEST_STEP_MS;
   const counts = new Map<number, number>();
   for (const time of times) {
     const start = zone.startOf(time, step);
