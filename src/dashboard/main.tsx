@@ -1,57 +1,64 @@
 import 'uplot/dist/uPlot.min.css';
 import './styles/base.css';
+import './styles/frame.css';
 import './styles/parts.css';
+import './styles/fields.css';
+import './styles/lists.css';
+import './styles/charts.css';
+import './styles/analysis.css';
 import './styles/views.css';
 import { type JSX, render } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Stats } from '../monitoring/stats.ts';
-import { forgetTokens, hasToken, type Resource, useApi } from './api.ts';
-import { type Uploads, useUploads } from './file-drop.tsx';
-import { compact } from './format.ts';
-import { Card, Empty, TokenForm } from './parts.tsx';
-import { type Address, linkTo, useAddress } from './router.ts';
-import { useShortcut } from './shortcuts.ts';
-import { StatusBanner, StatusLight } from './status.tsx';
-import { ThemeButton } from './theme.tsx';
+import { RuleView } from './alerts/rule.tsx';
+import { AlertsView } from './alerts/rules.tsx';
+import { CompareView } from './compare/compare.tsx';
+import { MENU, menuLink, SCOPED_VIEWS } from './frame/menu.ts';
+import { useShortcut } from './frame/shortcuts.ts';
+import { Sidebar } from './frame/sidebar.tsx';
+import { StatusBanner } from './frame/status.tsx';
+import { TopBar } from './frame/top-bar.tsx';
+import { type DroppedFiles, useDroppedFiles } from './import/dropped-files.ts';
+import { ImportView } from './import/import.tsx';
+import { setStreamZone } from './language/times.ts';
+import { chooseLanguage, type Language, language, rich, t } from './language/translate.tsx';
+import { Card, Empty } from './parts/layout.tsx';
+import { TokenForm } from './parts/writing.tsx';
+import { type Resource, useApi } from './state/resource.ts';
+import { address, go, linkTo, useAddress } from './state/router.ts';
+import { noteScope } from './state/scope.ts';
 import { AnalyzeView } from './views/analyze.tsx';
-import { CompareView } from './views/compare.tsx';
 import { DeadLettersView } from './views/dead-letters.tsx';
 import { DocumentView } from './views/document.tsx';
 import { FeedView } from './views/feed.tsx';
+import { KeywordsView } from './views/keywords.tsx';
 import { Overview } from './views/overview.tsx';
+import { SearchView } from './views/search.tsx';
+import { StorylineView } from './views/storyline.tsx';
+import { StorylinesView } from './views/storylines.tsx';
+import { SystemView } from './views/system.tsx';
 import { TermView } from './views/term.tsx';
 import { TrendsView } from './views/trends.tsx';
 
-const MENU = [
-  ['', 'Overview'],
-  ['feed', 'Feed'],
-  ['trends', 'Trends'],
-  ['compare', 'Compare'],
-  ['analyze', 'Analyze'],
-  ['dead-letters', 'Dead letters'],
-];
-
-function View({
-  address,
-  stats,
-  uploads,
-}: {
-  address: Address;
-  stats: Resource<Stats>;
-  uploads: Uploads;
-}): JSX.Element {
-  const { view, subject, parameters } = address;
-  if (view === '') return <Overview stats={stats} range={parameters.get('span') ?? '2m'} />;
-  if (view === 'feed') return <FeedView match={parameters.get('match') ?? ''} />;
+function View({ stats, dropped }: { stats: Resource<Stats>; dropped: DroppedFiles }): JSX.Element {
+  const { view, subject } = address();
+  if (view === '') return <Overview stats={stats.data} />;
+  if (view === 'storylines') return subject ? <StorylineView key={subject} id={subject} /> : <StorylinesView />;
   if (view === 'trends') return <TrendsView />;
-  if (view === 'compare') return <CompareView parameters={parameters} />;
-  if (view === 'analyze') return <AnalyzeView uploads={uploads} />;
+  if (view === 'keywords') return <KeywordsView />;
+  if (view === 'feed') return <FeedView />;
+  if (view === 'search') return <SearchView />;
+  if (view === 'alerts') return subject ? <RuleView key={subject} name={subject} /> : <AlertsView />;
+  if (view === 'compare') return <CompareView />;
+  if (view === 'analyze') return <AnalyzeView />;
+  if (view === 'import') return <ImportView dropped={dropped} />;
+  if (view === 'system') return <SystemView stats={stats.data} />;
   if (view === 'dead-letters') return <DeadLettersView />;
   if (view === 'documents' && subject) return <DocumentView key={subject} id={subject} />;
   if (view === 'terms' && subject) return <TermView term={subject} />;
   return (
-    <Empty title="There is no such view">
-      <a href={linkTo('')}>Go to the overview</a>
+    <Empty title={t('There is no such view')}>
+      <a href={linkTo('')}>{t('Go to the overview')}</a>
     </Empty>
   );
 }
@@ -59,11 +66,9 @@ function View({
 function SignIn(): JSX.Element {
   return (
     <div class="sign-in">
-      <Card title="This dashboard needs a token">
+      <Card title={t('This dashboard needs a token')}>
         <div class="card-body">
-          <p class="note">
-            Enter the gateway's <code>--read-token</code>. It is kept until you close this tab.
-          </p>
+          <p class="note">{rich("Enter the gateway's `--read-token`. It is kept until you close this tab.")}</p>
           <TokenForm right="read" onSaved={() => location.reload()} />
         </div>
       </Card>
@@ -71,76 +76,49 @@ function SignIn(): JSX.Element {
   );
 }
 
-function SignOut(): JSX.Element {
-  const signOut = (): void => {
-    forgetTokens();
-    location.reload();
-  };
-  return (
-    <button type="button" onClick={signOut}>
-      Sign out
-    </button>
-  );
-}
-
 function App(): JSX.Element {
-  const address = useAddress();
+  const shown = useAddress();
   const stats = useApi<Stats>('stats', { everyMs: 1000 });
-  const uploads = useUploads();
-  const main = useRef<HTMLElement>(null);
+  const dropped = useDroppedFiles();
+  const [, setLanguage] = useState(language);
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  useEffect(() => setMenuOpen(false), [shown]);
   useShortcut((key) => {
-    const view = key === '/' ? 'feed' : MENU[Number(key) - 1]?.[0];
-    if (view === undefined) return false;
-    if (view !== address.view) location.hash = linkTo(view);
-    if (key === '/') setTimeout(() => document.querySelector<HTMLElement>('[type=search]')?.focus(), 50);
-    return true;
+    const item = MENU.flat()[Number(key) - 1];
+    if (item) go(menuLink(item.view));
+    if (key === '/') document.getElementById('search')?.focus();
+    return item !== undefined || key === '/';
   });
-  const shown = `${address.view}/${address.subject}`;
-  const first = useRef(shown);
-  useEffect(() => {
-    if (first.current === shown) return;
-    first.current = '';
-    scrollTo(0, 0);
-    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
-  }, [shown]);
+  const switchLanguage = (next: Language): void => {
+    chooseLanguage(next);
+    setLanguage(next);
+  };
 
-  const locked = stats.error?.status === 401;
-  const stale = !locked && (stats.error !== undefined || stats.data?.state === 'stalled');
-  const deadLetters = stats.data?.deadLetters ?? 0;
+  if (stats.data) setStreamZone(stats.data.timeZone);
+  if (SCOPED_VIEWS.includes(shown.view) && !shown.subject) noteScope();
+  const isLocked = stats.error?.status === 401;
+  const isStale = !isLocked && (stats.error !== undefined || stats.data?.state === 'stalled');
+  // Times cannot be shown before the stream's zone is known.
+  const isConnecting = !stats.data && !stats.error;
   return (
-    <>
-      <header class="top">
-        <a class="brand" href={linkTo('')}>
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <rect width="24" height="24" rx="6" />
-            <path d="M6 7.5h12M6 12h8M6 16.5h4" />
-          </svg>
-          termstream
-        </a>
-        <nav aria-label="Views">
-          {MENU.map(([view, label], i) => (
-            <a
-              key={view}
-              href={linkTo(view)}
-              aria-current={view === address.view ? 'page' : undefined}
-              aria-keyshortcuts={`${i + 1}`}
-              title={`Press ${i + 1}`}
-            >
-              {label}
-              {view === 'dead-letters' && deadLetters > 0 && <span class="badge bad">{compact(deadLetters)}</span>}
-            </a>
-          ))}
-        </nav>
-        <StatusLight stats={stats} />
-        {!locked && (hasToken('read') || hasToken('write')) && <SignOut />}
-        <ThemeButton />
-      </header>
-      {!locked && <StatusBanner stats={stats} />}
-      <main ref={main} tabIndex={-1} class={stale ? 'stale' : undefined}>
-        {locked ? <SignIn /> : <View address={address} stats={stats} uploads={uploads} />}
-      </main>
-      {uploads.isDragging && <div class="drop-veil">Drop to add to the stream</div>}
-    </>
+    <div class={`frame ${isLocked ? 'locked' : ''} ${isMenuOpen ? 'menu-open' : ''}`}>
+      <button type="button" class="skip" onClick={() => document.querySelector('main')?.focus()}>
+        {t('Skip to the content')}
+      </button>
+      <TopBar
+        {...{ stats, isLocked, isMenuOpen }}
+        onMenu={() => setMenuOpen(!isMenuOpen)}
+        onLanguage={switchLanguage}
+      />
+      {!isLocked && <Sidebar stats={stats.data} />}
+      <div class="content">
+        {!isLocked && <StatusBanner stats={stats} />}
+        <main tabIndex={-1} class={isStale ? 'stale' : undefined}>
+          {isLocked ? <SignIn /> : !isConnecting && <View stats={stats} dropped={dropped} />}
+        </main>
+      </div>
+      {dropped.isDragging && <div class="drop-veil">{t('Drop to see a preview')}</div>}
+    </div>
   );
 }
 

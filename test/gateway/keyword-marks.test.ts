@@ -1,30 +1,31 @@
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { markKeywords } from '../../src/dashboard/keyword-marks.ts';
+import { markKeywords } from '../../src/gateway/read-model/keyword-marks.ts';
+import { QueryLanguage } from '../../src/query/language.ts';
+import { loadModel } from '../../src/weighting/model.ts';
 
-const show = (text: string, ...keywords: string[]) =>
-  markKeywords(text, keywords)
-    .map(({ text, keyword }) => (keyword === undefined ? text : `[${keyword}:${text}]`))
-    .join('');
+const language = new QueryLanguage((await loadModel()).newAnalyzer);
 
-it('marks whole words in any case, the longer keyword first, across a wrapped line', () => {
-  expect(show('Rain: AI said neural\nnetworks, a network', 'ai', 'network', 'neural network')).toBe(
-    'Rain: [0:AI] said [2:neural\nnetworks], a [1:network]',
-  );
-  expect(show('C++ and .NET (x)', 'c++', '.net', '(x)')).toBe('[0:C++] and [1:.NET] [2:(x)]');
+function show(given: string, ...written: string[]) {
+  const keywords = written.map((term) => ({ term, words: language.marks(term).marks }));
+  const tokens = language.marks(given);
+  return markKeywords(tokens, keywords).map(([start, end, index]) => `${index}:${tokens.text.slice(start, end)}`);
+}
+
+it('marks other forms of a word, and no other word with its letters', () => {
+  expect(show('<p>The WHO asks who reads <b>studies</b>. One study said so.</p>', 'WHO', 'study')).toEqual([
+    '0:WHO',
+    '1:studies',
+    '1:study',
+  ]);
 });
 
-it('marks Korean before a particle, and one syllable only at the start of a word', () => {
-  expect(show('AI가 기준금리를 쌀을 찹쌀', 'ai', '금리', '쌀')).toBe('[0:AI]가 기준[1:금리]를 [2:쌀]을 찹쌀');
+it('prefers the longer keyword, across a wrapped line but not across a sentence', () => {
+  expect(show('Two neural\nnetworks. It is neural. Networks differ.', 'network', 'neural network')).toEqual([
+    '1:neural\nnetworks',
+    '0:Networks',
+  ]);
 });
 
-it('never changes the text', () => {
-  const text = fc.string({
-    unit: fc.oneof(fc.constantFrom(...'ab 가\\(['), fc.string({ unit: 'binary', maxLength: 1 })),
-  });
-  const property = fc.property(text, fc.array(text, { maxLength: 3 }), (before, keywords) => {
-    const whole = before + keywords.join(' ');
-    expect(markKeywords(whole, keywords).reduce((all, segment) => all + segment.text, '')).toBe(whole);
-  });
-  fc.assert(property, { seed: 3, numRuns: 60 });
+it('marks Korean without its particle, and not inside another noun', () => {
+  expect(show('기차를 타고 전기차가 왔다', '기차')).toEqual(['0:기차']);
 });

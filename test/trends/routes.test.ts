@@ -28,7 +28,9 @@ it("gives the demo's trends with their storylines, the late count, and compariso
   const { start, end } = trends[1].window;
   expect((await get(`trends?from=${start}&to=${end}`)).trends.at(-1).id).toBe(trends[1].id);
   expect((await get(`trends?to=${start}`)).total).toBe(total - 2);
-  expect((await get(`digest?from=${start}`)).trends.map(({ id }) => id).sort()).toEqual(trends.map(({ id }) => id).sort());
+  expect((await get(`digest?from=${start}`)).trends.map(({ id }) => id).sort()).toEqual(
+    trends.map(({ id }) => id).sort(),
+  );
 
   const inGroup = (group: string, text: string) => ({ group, text });
   await send([{ text: 'An old notice', timestamp: Date.now() - 20 * 86_400_000 }, inGroup('back', 'first visit')]);

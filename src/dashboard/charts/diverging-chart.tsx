@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { Comparison } from '../../gateway/routes/schemas.ts';
-import { languageOf, whole } from '../format.ts';
-import { Empty } from '../parts.tsx';
-import { termLink } from '../router.ts';
+import { whole } from '../language/numbers.ts';
+import { languageOf, t } from '../language/translate.tsx';
+import { termLink } from '../parts/documents.tsx';
+import { Empty } from '../parts/layout.tsx';
 
 export interface DivergingChartProps {
   readonly terms: Comparison['terms'];
@@ -14,7 +15,7 @@ export interface DivergingChartProps {
 /** A's terms reach to the left, under its name, and B's to the right. */
 export function DivergingChart({ terms, names, sizes }: DivergingChartProps): JSX.Element {
   const telling = terms.filter(({ score }) => score !== 0);
-  if (telling.length === 0) return <Empty title="No term sets them apart">Choose two that differ.</Empty>;
+  if (telling.length === 0) return <Empty title={t('No term sets them apart')}>{t('Choose two that differ.')}</Empty>;
   const largest = Math.max(...telling.map(({ score }) => Math.abs(score)));
   return (
     <div class="diverging">
@@ -22,7 +23,7 @@ export function DivergingChart({ terms, names, sizes }: DivergingChartProps): JS
         {['a', 'b'].map((side, i) => (
           <p key={side} class={side}>
             <span class="note">
-              Typical of {side.toUpperCase()}
+              {t('Typical of {side}', { side: side.toUpperCase() })}
               {sizes[i] && ` · ${sizes[i]}`}
             </span>
             <strong lang={languageOf(names[i])}>{names[i]}</strong>
@@ -36,9 +37,7 @@ export function DivergingChart({ terms, names, sizes }: DivergingChartProps): JS
               <a href={termLink(term)} lang={languageOf(term)}>
                 {term}
               </a>
-              <small>
-                {whole(countA)} in A, {whole(countB)} in B
-              </small>
+              <small>{t('{a} in A, {b} in B', { a: whole(countA), b: whole(countB) })}</small>
             </span>
             <span class="reach">
               <span style={{ '--share': Math.abs(score) / largest }} />

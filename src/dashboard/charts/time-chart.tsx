@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import { clock } from '../format.ts';
-import { onThemeChange } from '../theme.tsx';
+import { onThemeChange } from '../frame/theme.tsx';
+import { clock } from '../language/times.ts';
 
-const HEIGHT = 112;
+const HEIGHT = 140;
 const LABEL_HALF_WIDTH = 18;
 const LEAST_SPAN_SECONDS = 20;
 
@@ -103,7 +103,7 @@ export function TimeChart(props: TimeChartProps): JSX.Element {
     chart.current?.setData([props.times.map((time) => time / 1000), ...props.lines.map(({ values }) => [...values])]);
   });
   return (
-    <div class="time-chart" role="img" aria-label={`${props.lines.map(({ label }) => label).join(', ')} over time`}>
+    <div class="time-chart" role="img" aria-label={props.lines.map(({ label }) => label).join(', ')}>
       <div ref={holder} />
       <span class="tip" ref={tip} />
     </div>

@@ -1,70 +1,64 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { DocumentDetail } from '../../gateway/routes/schemas.ts';
-import { KeywordTable, MarkedText, Neighbors } from '../analysis.tsx';
-import { asRequestError, pathOf, type RequestError, request, useApi } from '../api.ts';
-import { GroupLink } from '../document-list.tsx';
-import { dateTime } from '../format.ts';
-import { Card, Empty, EmptyCard, Heading, Loaded, Problem, TokenForm } from '../parts.tsx';
-import { documentLink, linkTo } from '../router.ts';
+import type { StorylineList } from '../../gateway/routes/storyline-schemas.ts';
+import { Analysis } from '../analysis/analysis.tsx';
+import { count } from '../language/numbers.ts';
+import { rich, t } from '../language/translate.tsx';
+import { Provenance } from '../parts/documents.tsx';
+import { EmptyCard, Heading, Loaded } from '../parts/layout.tsx';
+import { useWriting } from '../parts/writing.tsx';
+import { pathOf } from '../state/api.ts';
+import { useApi } from '../state/resource.ts';
+import { linkTo, subjectLink, withQuery } from '../state/router.ts';
 
 const POLL_MS = 2000;
-const QUESTION = 'Delete this document, with all its earlier versions? This cannot be undone.';
 
-function useDeletion(id: string): { isSent?: boolean; error?: RequestError; send(): void } {
-  const [state, setState] = useState<{ isSent?: boolean; error?: RequestError }>({});
-  const send = (): void => {
-    setState({ isSent: true });
-    request(pathOf('documents', 'id', id), { method: 'DELETE' }, 'write').catch((error) =>
-      setState({ error: asRequestError(error) }),
-    );
-  };
-  return { ...state, send };
+function StorylineLink({ id }: { id: string }): JSX.Element | null {
+  const [storyline] =
+    useApi<StorylineList>(withQuery('storylines', { document: id }), { everyMs: 5 * POLL_MS }).data?.storylines ?? [];
+  if (!storyline || storyline.size < 2) return null;
+  return (
+    <a class="badge" href={subjectLink('storylines', storyline.id)}>
+      {t('In a storyline of {documents}', { documents: count(storyline.size, 'document') })}
+    </a>
+  );
 }
 
 function Details({ detail }: { detail: DocumentDetail }): JSX.Element {
-  const { id, group, timestamp, text, truncated, keywords, duplicateOf } = detail;
+  const { id, text, duplicateOf } = detail;
   const title = detail.title?.trim();
-  const deletion = useDeletion(id);
-  const [lit, setLit] = useState<number | undefined>(undefined);
+  const writing = useWriting();
+  const [isDeleted, setDeleted] = useState(false);
+  const isDeleting = writing.isBusy || isDeleted;
+  const remove = (): void => {
+    if (!confirm(t('Delete this document, with all its earlier versions? This cannot be undone.'))) return;
+    writing.send(pathOf('documents', 'id', id), { method: 'DELETE' }, () => setDeleted(true));
+  };
   const note = (
     <span class="meta">
+      <Provenance {...detail} />
+      {title && <code>{id}</code>}
+      <StorylineLink id={id} />
       {duplicateOf !== null && (
-        <a class="badge warn" href={documentLink(duplicateOf)}>
-          Near copy of {duplicateOf}
+        <a class="badge warn" href={subjectLink('documents', duplicateOf)}>
+          {t('Near copy of {id}', { id: duplicateOf })}
         </a>
       )}
-      {group && <GroupLink group={group} />}
-      <time dateTime={timestamp}>{dateTime(timestamp)}</time>
-      {title && <code>{id}</code>}
     </span>
   );
   return (
     <>
       <Heading title={title || id} note={note}>
         <a class="button" href={linkTo('compare', { by: 'documents', a: id })}>
-          Compare with…
+          {t('Compare with…')}
         </a>
-        <button type="button" onClick={() => confirm(QUESTION) && deletion.send()} disabled={deletion.isSent}>
-          {deletion.isSent ? 'Deleting…' : 'Delete'}
+        <button type="button" class="danger" onClick={remove} disabled={isDeleting}>
+          {isDeleting ? t('Deleting…') : t('Delete')}
         </button>
       </Heading>
-      {deletion.error?.status === 401 ? (
-        <TokenForm right="write" onSaved={deletion.send} />
-      ) : (
-        deletion.error && <Problem>{deletion.error.message}</Problem>
-      )}
-      <div class="columns reading">
-        <Card title="Text" aside={truncated && 'Only the start is shown'}>
-          {text === null ? (
-            <Empty title="The text is gone">The documents topic no longer holds this record.</Empty>
-          ) : (
-            <MarkedText text={[title, text].filter(Boolean).join('\n\n')} keywords={keywords} lit={lit} />
-          )}
-        </Card>
-        <KeywordTable analysis={detail} onLight={setLit} />
-        <Neighbors analysis={detail} id={id} />
-      </div>
+      {writing.failure && <div class="failure">{writing.failure}</div>}
+      <Analysis analysis={detail} received={[title, text].filter(Boolean).join('\n')} id={id} />
     </>
   );
 }
@@ -75,11 +69,9 @@ export function DocumentView({ id }: { id: string }): JSX.Element {
   return (
     <>
       <Heading title={id} />
-      <EmptyCard title="This is not among the recent documents">
-        <p>
-          It was deleted, has yet to arrive, or is older than the last <code>--window</code> documents.
-        </p>
-        <a href={linkTo('feed')}>Open the feed</a>
+      <EmptyCard title={t('This is not among the recent documents')}>
+        <p>{rich('It was deleted, has yet to arrive, or is older than the last `--window` documents.')}</p>
+        <a href={linkTo('feed')}>{t('Open the feed')}</a>
       </EmptyCard>
     </>
   );

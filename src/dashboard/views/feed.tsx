@@ -1,85 +1,93 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { Documents, NoDocuments, useFeed } from '../document-list.tsx';
-import { count } from '../format.ts';
-import { Card, Empty, Heading, Loaded } from '../parts.tsx';
-import { linkTo } from '../router.ts';
-import { useShortcut } from '../shortcuts.ts';
+import type { SearchAnswer } from '../../gateway/routes/search/schemas.ts';
+import { useShortcut } from '../frame/shortcuts.ts';
+import { t } from '../language/translate.tsx';
+import { DocumentRow, NoDocuments } from '../parts/documents.tsx';
+import { submitting, useInputValue } from '../parts/fields.tsx';
+import { Card, Heading } from '../parts/layout.tsx';
+import { Rows, useList } from '../parts/paged-list.tsx';
+import { AlertMe, BadQuery, ReadAs, Searched } from '../parts/query.tsx';
+import { NoneInScope, Scoped } from '../parts/scope-bar.tsx';
+import { address, changed, go, replaceAddress } from '../state/router.ts';
+import type { Scope } from '../state/scope.ts';
 
-const ROWS = 50;
+function Filter({ match }: { match: string }): JSX.Element {
+  const input = useInputValue(match);
+  const filter = (): void => go(changed({ match: input.current?.value.trim() }));
+  return (
+    <form class="filter" onSubmit={submitting(filter)}>
+      <input
+        ref={input}
+        type="search"
+        aria-label={t('Filter')}
+        placeholder={t('Filter, as in {example}', { example: 'ferry OR 여객선' })}
+        onInput={({ currentTarget }) => currentTarget.value === '' && filter()}
+        spellcheck={false}
+      />
+      <button type="submit">{t('Filter')}</button>
+    </form>
+  );
+}
 
-export function FeedView({ match }: { match: string }): JSX.Element {
-  const [paused, setPaused] = useState(false);
-  const [typed, setTyped] = useState(match);
-  useEffect(() => setTyped(match), [match]);
-  const feed = useFeed(ROWS, match, paused);
+function Arrivals({ scope }: { scope: Scope }): JSX.Element {
+  const { match, paused, after, page } = address().parameters;
+  const isPaused = paused === 'true';
+  const list = useList<SearchAnswer>(
+    'search',
+    { q: match, sort: 'arrival', ...scope.selection },
+    { size: 30, everyMs: 1000, isPaused },
+  );
+  // The pause is in the address, so it is still there after Back.
+  const togglePause = (): void => replaceAddress(changed({ paused: isPaused ? undefined : 'true', after, page }));
   useShortcut((key) => {
-    if (key === 'p') setPaused(!paused);
+    if (key === 'p') togglePause();
     return key === 'p';
   });
-  const filter = (query: string): void => {
-    location.hash = linkTo('feed', { match: query.trim() });
-  };
-  const submit = (event: SubmitEvent): void => {
-    event.preventDefault();
-    filter(typed);
-  };
-  const edit = ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }): void => {
-    setTyped(value);
-    if (value === '') filter('');
-  };
+  if (list.error?.answer?.code === 'INVALID_QUERY') return <BadQuery error={list.error} />;
+  const empty = ({ searched }: SearchAnswer): JSX.Element =>
+    searched.documents === 0 ? (
+      <NoDocuments />
+    ) : (
+      <NoneInScope scope={scope} title={t('No document matches')}>
+        <p>{t('New matches will appear here.')}</p>
+      </NoneInScope>
+    );
+  const aside = (
+    <>
+      {(isPaused || list.isPointedAt) && (
+        <span class="badge warn">{isPaused ? t('Paused') : t('Held while you point')}</span>
+      )}
+      <button type="button" aria-keyshortcuts="p" onClick={togglePause}>
+        {isPaused ? t('Resume') : t('Pause')}
+      </button>
+    </>
+  );
   return (
     <>
-      <Heading title="Feed" note="Documents as they arrive, with their keywords." />
-      <form class="toolbar" onSubmit={submit}>
-        <input
-          type="search"
-          aria-label="Match query"
-          aria-keyshortcuts="/"
-          placeholder="Filter, as in (ferry OR 여객선) NOT group:sport"
-          value={typed}
-          onInput={edit}
-          spellcheck={false}
-        />
-        <button type="submit" class="primary">
-          Filter
-        </button>
-        <button type="button" class="pause" aria-keyshortcuts="p" title="Press P" onClick={() => setPaused(!paused)}>
-          {paused ? 'Resume' : 'Pause'}
-        </button>
-      </form>
-      {feed.error?.status === 400 ? (
-        <pre class="problem" role="alert">
-          {feed.error.message}
-        </pre>
-      ) : (
-        <Card
-          title={match ? 'Latest matches' : 'Latest documents'}
-          aside={
-            paused ? (
-              <span class="badge warn">Paused</span>
-            ) : (
-              feed.data && `Of ${count(feed.data.windowSize, 'recent document')}`
-            )
+      <ReadAs reading={list.data?.query} />
+      <Card title={match ? t('Latest matches') : t('Latest documents')} aside={aside}>
+        <Rows list={list} noun={match ? 'match' : 'document'} class="documents arriving" empty={empty}>
+          {({ documents }) =>
+            documents.map((document) => (
+              <DocumentRow key={document.id} document={document} showsSnippet={Boolean(match)} />
+            ))
           }
-        >
-          <div onPointerMove={feed.aim}>
-            <Loaded of={feed}>
-              {({ documents, windowSize }) => {
-                if (documents.length > 0) return <Documents documents={documents} />;
-                if (windowSize === 0) return <NoDocuments />;
-                return (
-                  <Empty title="No recent document matches">
-                    <p>
-                      New matches will appear here. Words side by side must all occur; put OR between them for either.
-                    </p>
-                  </Empty>
-                );
-              }}
-            </Loaded>
-          </div>
-        </Card>
-      )}
+        </Rows>
+      </Card>
+      {list.data && <Searched results={list.data} />}
+    </>
+  );
+}
+
+export function FeedView(): JSX.Element {
+  const { match = '', group } = address().parameters;
+  return (
+    <>
+      <Heading title={t('Feed')} note={t('Documents as they arrive, with their keywords.')}>
+        <Filter match={match} />
+        {match && <AlertMe query={match} group={group} />}
+      </Heading>
+      <Scoped fallback="all">{(scope) => <Arrivals scope={scope} />}</Scoped>
     </>
   );
 }

@@ -1,87 +1,103 @@
 import type { JSX } from 'preact';
-import type { TermDetail, TermHistory } from '../../gateway/routes/schemas.ts';
-import { pathOf, useApi } from '../api.ts';
-import { HistoryBars } from '../charts/history-bars.tsx';
-import { Documents } from '../document-list.tsx';
-import { count, percent, quoted, span, whole } from '../format.ts';
-import { Card, Empty, EmptyCard, Figure, Heading, Loaded, Term } from '../parts.tsx';
-import { linkTo } from '../router.ts';
+import type { TermDetail } from '../../gateway/routes/schemas.ts';
+import type { SearchAnswer } from '../../gateway/routes/search/schemas.ts';
+import { HistoryChart } from '../charts/history-chart.tsx';
+import { percent, whole } from '../language/numbers.ts';
+import { languageOf, t } from '../language/translate.tsx';
+import { DocumentRow, termLink } from '../parts/documents.tsx';
+import { Card, Empty, EmptyCard, Figure, Heading, Loaded } from '../parts/layout.tsx';
+import { Rows, useList } from '../parts/paged-list.tsx';
+import { AlertMe, quoted, Searched } from '../parts/query.tsx';
+import { pathOf } from '../state/api.ts';
+import { useApi } from '../state/resource.ts';
+import { address, withQuery } from '../state/router.ts';
 
-function History({ history, of }: { history: TermHistory; of: string }): JSX.Element {
-  const peak = history.reduce((best, point) => (point.count >= best.count ? point : best), history[0]);
-  if (!peak?.count) {
-    return (
-      <Card title="History">
-        <Empty title="No history yet">It appears a few seconds after the trends stage has seen the term.</Empty>
-      </Card>
-    );
-  }
-  return (
-    <Card title="History" aside={`Stories with “${of}” in each window that has documents`}>
-      <div class="card-body term-history">
-        <p class="note">
-          Peak: {count(peak.count, 'story', 'stories')}, {span(peak)}
-        </p>
-        <HistoryBars history={history} />
-        <p class="axis note">
-          <span>{history.length > 1 && span(history[0])}</span>
-          <span>{span(history[history.length - 1])}</span>
-        </p>
-      </div>
-    </Card>
-  );
-}
+const POLL_MS = 3000;
 
-function Details({ detail: { terms, corpusSize, history, documents } }: { detail: TermDetail }): JSX.Element {
-  const [rarest] = terms.toSorted((a, b) => a.df - b.df);
-  if (!rarest) {
-    return (
-      <EmptyCard title="This is not a term">The analyzer leaves out stop words and punctuation. Try a noun.</EmptyCard>
-    );
-  }
+function Mentions({ query }: { query: string }): JSX.Element | null {
+  const list = useList<SearchAnswer>('search', { q: query, sort: 'newest' }, { size: 20, everyMs: POLL_MS });
+  if (list.error?.status === 400) return null;
   return (
-    <div class="stack">
-      <div class="card">
-        {terms.map(({ term, df, idf }) => (
-          <dl key={term} class="figures">
-            <Figure label="Counted as">
-              <Term term={term} strong />
-            </Figure>
-            <Figure label="Documents (df)">{whole(df)}</Figure>
-            <Figure label={`Share of ${whole(corpusSize)}`}>{percent(df / Math.max(corpusSize, 1))}</Figure>
-            <Figure label="idf">{idf.toFixed(3)}</Figure>
-          </dl>
-        ))}
-      </div>
-      <History history={history} of={rarest.term} />
-      <Card title="Recent documents">
-        {documents.length > 0 ? (
-          <Documents documents={documents} />
-        ) : (
-          <Empty title="No recent document holds it">New ones will appear here.</Empty>
-        )}
+    <div>
+      <Card title={t('Documents that a search for it finds')}>
+        <Rows list={list} noun="match" class="documents" empty={() => <Empty title={t('No document matches')} />}>
+          {({ documents }) =>
+            documents.map((document) => <DocumentRow key={document.id} document={document} keywords={0} showsSnippet />)
+          }
+        </Rows>
       </Card>
+      {list.data && <Searched results={list.data} />}
     </div>
   );
 }
 
+function Counts({ terms, corpusSize, history }: TermDetail): JSX.Element {
+  const [rarest] = terms.toSorted((a, b) => a.df - b.df);
+  if (!rarest) {
+    return (
+      <EmptyCard title={t('This is not a term')}>
+        {t('The analyzer leaves out stop words and punctuation. Try a noun.')}
+      </EmptyCard>
+    );
+  }
+  return (
+    <>
+      <div class="card">
+        {terms.map(({ term, df, idf }, i) => (
+          <dl key={i} class="figures">
+            <Figure label={t('Counted as')}>
+              <a class="term strong" href={termLink(term)} lang={languageOf(term)}>
+                {term}
+              </a>
+            </Figure>
+            <Figure label={t('Documents (df)')}>{whole(df)}</Figure>
+            <Figure label={t('Share of {n}', { n: whole(corpusSize) })}>{percent(df / Math.max(corpusSize, 1))}</Figure>
+            <Figure label="idf">{idf.toFixed(3)}</Figure>
+          </dl>
+        ))}
+      </div>
+      <Card
+        title={t('History')}
+        aside={t('Stories with “{term}” in the latest {n} windows that have documents', {
+          term: rarest.term,
+          n: history.length,
+        })}
+      >
+        {history.some(({ count }) => count > 0) ? (
+          <div class="card-body term-history">
+            <HistoryChart history={history} />
+          </div>
+        ) : (
+          <Empty title={t('No history yet')}>
+            {t('It appears a few seconds after the trends stage has seen the term.')}
+          </Empty>
+        )}
+      </Card>
+    </>
+  );
+}
+
 export function TermView({ term }: { term: string }): JSX.Element {
-  const detail = useApi<TermDetail>(pathOf('terms', 'term', term), { everyMs: 3000 });
+  const { parameters, all } = address();
+  const reading = { document: parameters.document, counted: all('counted'), limit: 1 };
+  const detail = useApi<TermDetail>(withQuery(pathOf('terms', 'term', term), reading), { everyMs: POLL_MS });
+  const isPhrase = detail.data?.df === null;
   return (
     <>
       <Heading
         title={term}
-        note={
-          detail.data?.df === null
-            ? 'A phrase. Its words are counted one by one.'
-            : 'How common it is, and where it occurs.'
-        }
+        note={isPhrase ? t('A phrase. Its words are counted one by one.') : t('How common it is, and where it occurs.')}
       >
-        <a class="button" href={linkTo('feed', { match: quoted(term) })}>
-          Follow in the feed
-        </a>
+        <AlertMe query={quoted(term)} />
       </Heading>
-      <Loaded of={detail}>{(data) => <Details detail={data} />}</Loaded>
+      <Loaded of={detail}>
+        {(data) => (
+          <div class="stack">
+            <Counts {...data} />
+            <Mentions query={quoted(term)} />
+          </div>
+        )}
+      </Loaded>
     </>
   );
 }

@@ -117,7 +117,7 @@ async function measurePage(bench: Bench, server: Server): Promise<void> {
   const seconds = bench.quick ? 8 : 20;
   const browser = await launchBrowser();
   const pages = await Promise.all(
-    ['', 'feed'].map(async (view) => {
+    ['', 'feed', 'system'].map(async (view) => {
       const page = await browser.newPage();
       const session = await page.context().newCDPSession(page);
       await Promise.all([

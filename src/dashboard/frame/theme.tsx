@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { t } from '../language/translate.tsx';
 
 const KEY = 'termstream-theme';
 const { style } = document.documentElement;
@@ -27,9 +28,9 @@ function toggle(): void {
 
 export function ThemeButton(): JSX.Element {
   return (
-    <button type="button" class="icon" onClick={toggle} title="Light or dark" aria-label="Light or dark">
+    <button type="button" class="plain" onClick={toggle} title={t('Light or dark')} aria-label={t('Light or dark')}>
       <svg viewBox="0 0 20 20" aria-hidden="true">
-        <circle cx="10" cy="10" r="7" fill="none" stroke="currentColor" stroke-width="1.6" />
+        <circle cx="10" cy="10" r="7" />
         <path d="M10 3a7 7 0 0 1 0 14z" fill="currentColor" />
       </svg>
     </button>
