@@ -1,67 +1,49 @@
-// neighbors.mjs fixed|moving FILE WINDOW [ANSWERS]: the top 10 at 0.3 of each text after the first WINDOW.
-// fixed is the peers' work: one window, and statistics of the whole file. moving is the stream's: each text is
-// counted, searched for and added. ANSWERS gets each query's neighbours, as their places in the file.
-import { writeFileSync } from 'node:fs';
+// neighbors.mjs FILE QUERIES SCORE...: the top 10 of each of the last QUERIES texts, with a line for each least score.
+// First through the library, from a text to its neighbours among all the texts. Then the search alone, from term counts
+// to neighbours among the earlier texts.
+import { Vectorizer } from '../../../dist/index.js';
 import { SimilarityIndex } from '../../../dist/similarity/similarity-index.js';
 import { loadModel } from '../../../dist/weighting/model.js';
-import { readTexts, report, warmUp } from './timing.mjs';
+import { readTexts, reportRepeated, warmUp } from './timing.mjs';
 
-const PASSES = 10;
-/** Each needs an index of its own. */
-const MOVING_PASSES = 3;
-const SEARCH = { neighbors: 10, minScore: 0.3 };
-const [mode, path, size, answersPath] = process.argv.slice(2);
-const window = Number(size);
-const { newAnalyzer, weighting } = await loadModel({ analyzer: 'sklearn' });
-const analyzer = newAnalyzer();
-const documents = readTexts(path).map((text) => analyzer.analyze(text));
-const dictionary = analyzer.vocabulary.terms;
-const queries = documents.slice(window);
+const [path, queries, ...scores] = process.argv.slice(2);
+const texts = readTexts(path);
+const window = texts.length - Number(queries);
 
-const df = new Float64Array(dictionary.length);
-const running = documents.map(({ terms }) => Float64Array.from(terms, (term) => ++df[term]));
-const totalsOf = (corpusSize) => ({ corpusSize, tokenCount: 0, dfFloor: 0 });
-
-function count(index, at) {
-  index.totals = totalsOf(at + 1);
-  index.setFrequencies(dictionary, documents[at].terms, running[at]);
+function check(answers) {
+  const found = answers.flat();
+  return { neighbors: found.length, scores: found.reduce((sum, { score }) => sum + score, 0) };
 }
 
-function fill(counted) {
+async function timeEachScore(search) {
+  const passes = scores.map((score) => () => search({ neighbors: 10, minScore: Number(score), sharedTerms: 0 }));
+  await warmUp(() => passes.map((pass) => pass()));
+  for (const pass of passes) await reportRepeated(Number(queries), pass, check);
+}
+
+async function throughLibrary() {
+  const vectorizer = (await Vectorizer.create({ analyzer: 'sklearn' })).fit(texts);
+  const asked = texts.slice(window);
+  await timeEachScore((options) => asked.map((text) => vectorizer.nearest(text, options)));
+}
+
+async function searchAlone() {
+  const { newAnalyzer, weighting } = await loadModel({ analyzer: 'sklearn' });
+  const analyzer = newAnalyzer();
+  const documents = texts.map((text) => analyzer.analyze(text));
+  const dictionary = analyzer.vocabulary.terms;
+  const df = new Float64Array(dictionary.length);
+  for (const { terms } of documents) for (const term of terms) df[term]++;
+  const dfs = documents.map(({ terms }) => new Float64Array(terms).map((term) => df[term]));
   const index = new SimilarityIndex(weighting, { window });
+  index.totals = { corpusSize: texts.length, tokenCount: 0, dfFloor: 0 };
   for (let at = 0; at < window; at++) {
-    count(index, at);
+    index.setFrequencies(dictionary, documents[at].terms, dfs[at]);
     index.add(dictionary, documents[at], { id: String(at), revisable: true });
   }
-  for (let at = window; at < counted; at++) count(index, at);
-  index.prepare();
-  return index;
+  const asked = documents.slice(window);
+  await timeEachScore((options) => asked.map((query, i) => index.search(dictionary, query, options, dfs[window + i])));
 }
 
-function move(index, from, to) {
-  for (let at = from; at < to; at++) {
-    count(index, at);
-    index.search(dictionary, documents[at], SEARCH);
-    index.add(dictionary, documents[at], { id: String(at), revisable: true });
-  }
-}
-
-if (mode === 'fixed') {
-  const index = fill(documents.length);
-  const dfs = queries.map(({ terms }) => Float64Array.from(terms, (term) => df[term]));
-  const pass = () => queries.map((query, i) => index.search(dictionary, query, SEARCH, dfs[i]));
-  const answers = pass().map((found) => found.map(({ document }) => Number(document.id)));
-  if (answersPath) writeFileSync(answersPath, JSON.stringify(answers));
-  await warmUp(pass);
-  await report(PASSES * queries.length, () => {
-    for (let done = 1; done < PASSES; done++) pass();
-    const found = pass().flat();
-    return { neighbors: found.length, scores: found.reduce((sum, { score }) => sum + score, 0) };
-  });
-} else {
-  const indexes = Array.from({ length: MOVING_PASSES }, () => fill(window));
-  await warmUp(() => move(new SimilarityIndex(weighting, { window: queries.length }), 0, 3 * queries.length));
-  await report(MOVING_PASSES * queries.length, () => {
-    for (const index of indexes) move(index, window, documents.length);
-  });
-}
+await throughLibrary();
+await searchAlone();

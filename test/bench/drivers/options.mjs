@@ -4,19 +4,21 @@ import { readTexts, report } from './timing.mjs';
 
 const texts = readTexts(process.argv[2]);
 
-function fitTransform(vectorizer, texts) {
+function fitTransform(vectorizer, inTwoSteps) {
+  if (inTwoSteps) vectorizer.fit(texts);
+  const vectors = inTwoSteps ? texts.map((text) => vectorizer.transform(text)) : vectorizer.fitTransform(texts);
   let postings = 0;
   let sum = 0;
-  for (const { weights } of vectorizer.fitTransform(texts)) {
+  for (const { weights } of vectors) {
     postings += weights.length;
     for (let i = 0; i < weights.length; i++) sum += weights[i];
   }
   return { postings, sum };
 }
 
-for (const options of process.argv.slice(3)) {
-  const vectorizer = await Vectorizer.create({ analyzer: 'sklearn', ...JSON.parse(options) });
+for (const { inTwoSteps, ...options } of process.argv.slice(3).map((json) => JSON.parse(json))) {
+  const vectorizer = await Vectorizer.create({ analyzer: 'sklearn', ...options });
   // One pass for the compiler. A fit starts from an empty vocabulary, so the timed one gains nothing else from it.
-  fitTransform(vectorizer, texts);
-  await report(texts.length, () => fitTransform(vectorizer, texts));
+  fitTransform(vectorizer, inTwoSteps);
+  await report(texts.length, () => fitTransform(vectorizer, inTwoSteps));
 }

@@ -21,3 +21,16 @@ export async function warmUp(work, cpuSeconds = 1) {
   do await work();
   while (process.cpuUsage(start).user < cpuSeconds * 1e6);
 }
+
+/** As `report`, for work so short that it is repeated, as in timing.py. `check` sums up its result, untimed. */
+export async function reportRepeated(items, work, check, cpuSeconds = 0.4) {
+  await warmUp(work, cpuSeconds / 2);
+  const start = performance.now();
+  const result = work();
+  const passes = Math.ceil((1000 * cpuSeconds) / (performance.now() - start));
+  const summary = check(result);
+  await report(passes * items, () => {
+    for (let pass = 0; pass < passes; pass++) work();
+    return summary;
+  });
+}

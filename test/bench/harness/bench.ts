@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { type Contender, judge } from './comparison.ts';
 import { type Corpus, type CorpusName, loadCorpus } from './corpus.ts';
-import type { Sample } from './measure.ts';
+import { type Sample, selfTimedEach } from './measure.ts';
+import type { Program } from './programs.ts';
 import { markdownTable, type Row } from './table.ts';
 
 /** A file in test/bench/suites exports one as `suite`. The file's name is the suite's. */
@@ -11,6 +12,12 @@ export interface Suite {
   headline?(bench: Bench): Promise<void>;
   /** Its other comparisons. */
   run?(bench: Bench): Promise<void>;
+}
+
+/** One of the pieces of work that a program times. */
+export interface Piece extends Omit<Contender, 'measure'> {
+  /** Which of the peer's lines it is set against, if not the one in the same place. */
+  readonly peerLine?: number;
 }
 
 export interface BenchOptions {
@@ -58,6 +65,30 @@ export class Bench {
     const { rows, disagreements } = judge(contenders, samples, unit);
     this.table(title, rows);
     this.problems.push(...disagreements.map((text) => `${title}: ${text}`));
+  }
+
+  /** Runs two programs in turn, round after round, and prints a row for each piece of work that both time. */
+  async compareEach(
+    title: string,
+    peer: string,
+    programs: readonly [Program, Program],
+    pieces: readonly Piece[],
+  ): Promise<void> {
+    const rounds: Sample[][][] = [[], []];
+    for (let round = 0; round < this.rounds; round++) {
+      for (const [side, program] of programs.entries()) rounds[side].push(await selfTimedEach(program));
+    }
+    const rows = pieces.map(({ name, peerLine, ...terms }, line): Row => {
+      const samples = [rounds[0].map((lines) => lines[line]), rounds[1].map((lines) => lines[peerLine ?? line])];
+      const {
+        rows: [ours, theirs],
+        disagreements,
+      } = judge([{ name }, { name: peer, ...terms }], samples, 'document');
+      this.problems.push(...disagreements.map((text) => `${title}, ${name}: ${text}`));
+      // The peak memory is that of all the pieces together.
+      return { ...ours, [`${peer}, a second`]: theirs['documents a second'], ...theirs, ...ours, 'peak MB': undefined };
+    });
+    this.table(title, rows);
   }
 
   /** Any other figures. The keys of the rows are the columns. */

@@ -50,7 +50,11 @@ function mediansOf(samples: readonly Sample[]) {
 }
 
 /** Each contender's medians beside those of the first. */
-export function judge(contenders: readonly Contender[], samples: readonly Sample[][], unit: string): Outcome {
+export function judge(
+  contenders: readonly Omit<Contender, 'measure'>[],
+  samples: readonly Sample[][],
+  unit: string,
+): Outcome {
   const medians = samples.map(mediansOf);
   const [ours] = medians;
   const disagreements: string[] = [];

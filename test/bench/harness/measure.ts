@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../../support/child.ts';
+import { parseJsonLines } from '../../support/json-lines.ts';
 import { tempFolder } from '../../support/scratch.ts';
 import { BENCH, BENCH_ENV, type Program } from './programs.ts';
 
@@ -43,6 +44,12 @@ export function selfTimed(program: Program): Measure {
     const [usage, line] = await execute(program, lastLine);
     return { ...usage, ...JSON.parse(line) };
   };
+}
+
+/** As `selfTimed`, for a program that times several pieces of work and prints a line for each. */
+export async function selfTimedEach(program: Program): Promise<Sample[]> {
+  const [usage, lines] = await execute(program, (path) => parseJsonLines(readFileSync(path, 'utf8')));
+  return lines.map((line) => ({ ...usage, ...line }));
 }
 
 /** As `selfTimed`, with the compiler's and the garbage collector's threads on the same core as the work. */

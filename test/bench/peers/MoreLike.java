@@ -19,24 +19,28 @@ import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.store.ByteBuffersDirectory;
 
 /**
- * MoreLike FILE WINDOW ANSWERS: Lucene's top 10 for each text after the first WINDOW, among those. It ranks by BM25
+ * MoreLike FILE QUERIES ANSWERS: Lucene's top 10 among all the texts, for each of the last QUERIES. It ranks by BM25
  * over 25 of the text's terms, so its check is how many of the exact neighbours in ANSWERS it found.
  */
 public final class MoreLike {
+  static final int PASSES = 3;
+
   public static void main(String[] args) throws Exception {
     List<String> texts = Timing.readTexts(args[0]);
-    int window = Integer.parseInt(args[1]);
     int[][] answers = Timing.JSON.readValue(new File(args[2]), int[][].class);
     Analyzer analyzer = new StandardAnalyzer();
-    IndexSearcher searcher = new IndexSearcher(index(analyzer, texts.subList(0, window)));
+    IndexSearcher searcher = new IndexSearcher(index(analyzer, texts));
     MoreLikeThis like = new MoreLikeThis(searcher.getIndexReader());
     like.setAnalyzer(analyzer);
     // With the defaults of 2 and 5, a headline has no terms to search for.
     like.setMinTermFreq(1);
     like.setMinDocFreq(1);
-    List<String> queries = texts.subList(window, texts.size());
-    Timing.warmUp(() -> search(searcher, like, queries.subList(0, queries.size() / 4), answers), 3);
-    Timing.report(queries.size(), () -> search(searcher, like, queries, answers));
+    List<String> queries = texts.subList(texts.size() - Integer.parseInt(args[1]), texts.size());
+    Timing.warmUp(() -> search(searcher, like, queries, answers), 5);
+    Timing.report(PASSES * queries.size(), () -> {
+      for (int done = 1; done < PASSES; done++) search(searcher, like, queries, answers);
+      return search(searcher, like, queries, answers);
+    });
   }
 
   /** One segment in memory, whose documents are numbered in the order of the texts. */

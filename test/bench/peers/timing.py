@@ -1,4 +1,5 @@
 import json
+import math
 import time
 
 
@@ -18,3 +19,16 @@ def report(items, work, check=lambda result: result):
     result = work()
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     print(json.dumps({"items": items, "seconds": seconds, "cpuSeconds": cpu_seconds, "check": check(result)}))
+
+
+def report_repeated(items, work, check, cpu_seconds=0.4):
+    """As `report`, for work so short that it is repeated."""
+    start = time.perf_counter()
+    summary = check(work())
+    passes = math.ceil(cpu_seconds / (time.perf_counter() - start))
+
+    def repeat():
+        for _ in range(passes):
+            work()
+
+    report(passes * items, repeat, lambda _: summary)

@@ -16,8 +16,10 @@ def options(path, *sets):
     texts = read_texts(path)
     TfidfVectorizer().fit_transform(texts)
     for given in map(json.loads, sets):
+        in_two_steps = given.pop("in_two_steps", False)
         vectorizer = TfidfVectorizer(**{**given, "ngram_range": tuple(given.get("ngram_range", (1, 1)))})
-        report(len(texts), lambda: vectorizer.fit_transform(texts), lambda rows: {"postings": rows.nnz, "sum": rows.sum()})
+        work = (lambda: vectorizer.fit(texts).transform(texts)) if in_two_steps else (lambda: vectorizer.fit_transform(texts))
+        report(len(texts), work, lambda rows: {"postings": rows.nnz, "sum": rows.sum()})
 
 
 def matrix(path):

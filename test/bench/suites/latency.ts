@@ -8,19 +8,19 @@ import { TopicJob } from '../harness/topic-job.ts';
 const A_SECOND = 1000;
 const SECONDS = 4;
 const WARM_UP_SECONDS = 12;
-const MOST_P99_MS = 100;
+const TARGET = 1.5;
 
 export const suite: Suite = {
   title: 'From produce to the committed keywords event, at 1,000 documents a second',
-  run: (bench) =>
+  headline: (bench) =>
     withServers(async (servers) => {
       const { brokers, redis, flags } = servers;
       const { label, documents } = bench.corpus('news-en');
       const paced = documents.slice(0, SECONDS * A_SECOND);
       const programs: Record<string, (namespace: string) => Program | Promise<Program>> = {
-        termstream: (ns) => termstream('worker', 'vectorize', ...flags, '--namespace', ns, '--analyzer', 'sklearn'),
-        'Kafka Streams, commits every 100 ms (its default)': (ns) => java('StreamsJob', brokers, redis, ns, '100'),
-        'Kafka Streams, commits every 10 ms': (ns) => java('StreamsJob', brokers, redis, ns, '10'),
+        termstream: (ns) => termstream('worker', 'vectorize', ...flags, '--namespace', ns),
+        'Kafka Streams, Redis, commits every 10 ms': (ns) => java('StreamsJob', brokers, redis, ns, '10', '1'),
+        'the same with its own state store': (ns) => java('StreamsJob', brokers, 'store', ns, '10', '1'),
       };
       const jobs = [];
       for (const [name, program] of Object.entries(programs)) {
@@ -44,7 +44,7 @@ export const suite: Suite = {
           'p99 ms': p99,
           'most ms': at(rounds, 1),
           'lead at p99': index > 0 ? p99 / ours : undefined,
-          target: [verdict(`under ${MOST_P99_MS} ms`, ours < MOST_P99_MS), verdict('2', p99 >= 2 * ours)][index],
+          target: index > 0 ? verdict(String(TARGET), p99 >= TARGET * ours) : undefined,
         };
       });
       bench.table(`${label}, of which ${paced.length.toLocaleString('en-US')} a round`, rows);

@@ -2,11 +2,14 @@ import { tempFile } from '../../support/scratch.ts';
 import type { Bench, Suite } from '../harness/bench.ts';
 import { type Corpus, corpusOf } from '../harness/corpus.ts';
 import { generateDocuments } from '../harness/generated-text.ts';
-import { selfTimed } from '../harness/measure.ts';
-import { java, node, python } from '../harness/programs.ts';
-import type { Row } from '../harness/table.ts';
+import { median, selfTimed, wholeProcess } from '../harness/measure.ts';
+import { java, node, python, termstream } from '../harness/programs.ts';
+import { figure, type Row, verdict } from '../harness/table.ts';
+import { TEMPLATED } from '../harness/templates.ts';
 
 const QUERIES = 1000;
+const TEMPLATED_DOCUMENTS = 50_000;
+const MOST_GROWTH = 12;
 /** news-ko has too few documents for a window of 10,000. */
 const WINDOWS = [
   ['news-en', 10_000],
@@ -15,33 +18,66 @@ const WINDOWS = [
   ['short-ko', 100_000],
 ] as const;
 
-async function againstPeers(bench: Bench): Promise<void> {
+/** With the lead that each should have. */
+const LEAST_SCORES = [
+  [0.3, 2],
+  [0.1, 1],
+  [0, 1],
+] as const;
+
+async function againstSparseDotTopn(bench: Bench): Promise<void> {
+  const pieces = ['from text, with `nearest`', 'the search alone'].flatMap((name) =>
+    // The peer works in single precision.
+    LEAST_SCORES.map(([score, target]) => ({ name: `${name}, at ${score}`, target, tolerance: 1e-3 })),
+  );
   for (const [name, size] of WINDOWS) {
-    const { label, path, documents } = bench.corpus(name, size + QUERIES);
-    const window = String(documents.length - bench.scaled(QUERIES));
-    const answers = tempFile('answers.json', '');
-    await bench.compare(`${label}, the first ${Number(window).toLocaleString('en-US')} as the window`, [
-      { name: 'termstream', measure: selfTimed(node('neighbors.mjs', 'fixed', path, window, answers)) },
-      {
-        name: 'termstream, also moving the window and the statistics',
-        measure: selfTimed(node('neighbors.mjs', 'moving', path, window)),
-      },
-      {
-        name: 'sparse_dot_topn, one thread',
-        measure: selfTimed(await python('neighbors.py', path, window)),
-        target: 2,
-        // It works in single precision.
-        tolerance: 1e-3,
-      },
+    const { label, path } = bench.corpus(name, size + QUERIES);
+    const args = [path, String(bench.scaled(QUERIES)), ...LEAST_SCORES.map(([score]) => String(score))];
+    const programs = [node('neighbors.mjs', ...args), await python('neighbors.py', ...args)] as const;
+    await bench.compareEach(`Exact top 10 on one thread: ${label}`, 'sparse_dot_topn', programs, pieces);
+  }
+}
+
+async function againstMoreLikeThis(bench: Bench): Promise<void> {
+  for (const [name, size] of WINDOWS) {
+    const { label, path } = bench.corpus(name, size + QUERIES);
+    const args = [path, String(bench.scaled(QUERIES)), tempFile('answers.json', '')];
+    await bench.compare(`From a text to its top 10, with no least score: ${label}`, [
+      { name: 'termstream, `nearest`', measure: selfTimed(node('nearest.mjs', ...args)) },
       {
         name: 'Lucene MoreLikeThis',
-        measure: selfTimed(await java('MoreLike', path, window, answers)),
-        target: 10,
+        measure: selfTimed(await java('MoreLike', ...args)),
+        target: 2,
         // It is no exact search: the difference is the share of the neighbours that it missed.
         tolerance: 0.9,
       },
     ]);
   }
+}
+
+/** The small run has a larger share of compiling. The table of the whole stage shows the growth without that. */
+async function templatesAtTenTimes(bench: Bench): Promise<void> {
+  const sizes = [1, bench.scaled(TEMPLATED_DOCUMENTS) / 10, bench.scaled(TEMPLATED_DOCUMENTS)];
+  const rows: Row[] = [];
+  for (const [name, generate] of Object.entries(TEMPLATED)) {
+    const cpuSeconds: number[] = [];
+    for (const size of sizes) {
+      const measure = wholeProcess(termstream('run', corpusOf(name, generate(size)).path, '--emit', 'similar'), size);
+      const rounds: number[] = [];
+      for (let round = 0; round < bench.rounds; round++) rounds.push((await measure()).cpuSeconds);
+      cpuSeconds.push(median(rounds));
+    }
+    const [startUp, small, large] = cpuSeconds;
+    const growth = (large - startUp) / (small - startUp);
+    rows.push({
+      '': name,
+      [`CPU s for ${figure(sizes[1])}`]: small,
+      [`CPU s for ${figure(sizes[2])}`]: large,
+      'growth, less start-up': growth,
+      target: verdict(`at most ${MOST_GROWTH}`, growth <= MOST_GROWTH),
+    });
+  }
+  bench.table('`run --emit similar` on generated text of a few templates', rows);
 }
 
 async function stageRow({ label, path }: Corpus, window: number): Promise<Row> {
@@ -63,19 +99,30 @@ async function wholeStage(bench: Bench): Promise<void> {
     const documents = generateDocuments(bench.scaled(window + 10 * QUERIES), { language: 'en', words });
     return stageRow(corpusOf(`generated, ${words} words`, documents), bench.scaled(window));
   };
+  const templated: Row[] = [];
+  for (const [name, generate] of Object.entries(TEMPLATED)) {
+    for (const window of [TEMPLATED_DOCUMENTS / 10, TEMPLATED_DOCUMENTS].map((size) => bench.scaled(size))) {
+      templated.push(await stageRow(corpusOf(name, generate(window + bench.scaled(TEMPLATED_DOCUMENTS))), window));
+    }
+  }
   bench.table('The stage under default settings, from the ordered log to encoded events', [
     await stageRow(bench.corpus('news-en'), bench.scaled(10_000)),
     await stageRow(bench.corpus('short-en'), bench.scaled(50_000)),
     await generated(50_000, 130),
     await generated(50_000, 30),
     await generated(500_000, 30),
+    ...templated,
   ]);
 }
 
 export const suite: Suite = {
-  title: 'Exact top 10 at a cosine of 0.3 or more',
+  title: 'Neighbours',
+  async headline(bench) {
+    await againstSparseDotTopn(bench);
+    await templatesAtTenTimes(bench);
+  },
   async run(bench) {
-    await againstPeers(bench);
+    await againstMoreLikeThis(bench);
     await wholeStage(bench);
   },
 };

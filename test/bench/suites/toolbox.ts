@@ -1,19 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { resolveStopWords } from '../../../src/analysis/stop-words.ts';
-import { run } from '../../support/child.ts';
 import { parseJsonLines } from '../../support/json-lines.ts';
-import type { Bench, Suite } from '../harness/bench.ts';
-import { differenceOf } from '../harness/comparison.ts';
+import type { Bench, Piece, Suite } from '../harness/bench.ts';
 import { type Corpus, corpusOf } from '../harness/corpus.ts';
 import { checkEventFile } from '../harness/event-check.ts';
-import { type Check, median, type Sample, wholeProcess } from '../harness/measure.ts';
-import { BENCH_ENV, node, type Program, python, termstream } from '../harness/programs.ts';
+import { type Check, wholeProcess } from '../harness/measure.ts';
+import { node, type Program, python, termstream } from '../harness/programs.ts';
 
 const STOP_WORDS = [...resolveStopWords({ stopWords: 'english' })].filter((word) => /^\w\w+$/.test(word));
 
 /** Our options, and scikit-learn's. Where it has no such option, its default is the yardstick. */
 const OPTIONS: [name: string, ours: object, theirs?: object][] = [
   ['defaults', {}, {}],
+  ['defaults, as fit and then transform', { inTwoSteps: true }, { in_two_steps: true }],
   ['tf binary', { tf: 'binary' }, { binary: true }],
   ['tf log', { tf: 'log' }, { sublinear_tf: true }],
   ['idf unsmoothed', { idf: 'unsmoothed' }, { smooth_idf: false }],
@@ -35,40 +34,21 @@ const OPTIONS: [name: string, ours: object, theirs?: object][] = [
 
 async function compareOptions(bench: Bench, { label, path }: Corpus): Promise<void> {
   const shared = OPTIONS.filter(([, , theirs]) => theirs);
-  const programs = [
-    node('options.mjs', path, ...OPTIONS.map(([, ours]) => JSON.stringify(ours))),
-    await python('toolbox.py', 'options', path, ...shared.map(([, , theirs]) => JSON.stringify(theirs))),
-  ];
-  const [ours, theirs]: Sample[][][] = [[], []];
-  for (let round = 0; round < bench.rounds; round++) {
-    for (const [side, [program, ...args]] of programs.entries()) {
-      [ours, theirs][side].push(parseJsonLines((await run(program, args, { env: BENCH_ENV })).stdout));
-    }
-  }
-  const cpu = (rounds: Sample[][], at: number): number =>
-    median(rounds.map((samples) => (samples[at].cpuSeconds / samples[at].items) * 1e6));
-  const rows = OPTIONS.map((option, at) => {
-    const peer = shared.indexOf(option);
-    const [own, other] = [cpu(ours, at), cpu(theirs, Math.max(peer, 0))];
-    let result = 'against its defaults';
-    if (peer >= 0) {
-      const difference = differenceOf(ours[0][at].check as Check, theirs[0][peer].check as Check);
-      // The two break ties at the edge of max-features differently.
-      const isSame = difference < ('maxFeatures' in option[1] ? 0.01 : 1e-9);
-      result = isSame ? 'same' : 'DIFFERENT';
-      if (!isSame) bench.problems.push(`${label}, ${option[0]}: scikit-learn differs by ${difference}`);
-    }
-    const target = other >= own ? '1: met' : '1: MISSED';
-    return {
-      '': option[0],
-      'CPU µs a document': own,
-      'scikit-learn': other,
-      'lead by CPU': other / own,
-      target,
-      result,
-    };
+  const ours = node('options.mjs', path, ...OPTIONS.map(([, options]) => JSON.stringify(options)));
+  const theirs = await python('toolbox.py', 'options', path, ...shared.map(([, , options]) => JSON.stringify(options)));
+  const pieces = OPTIONS.map((option): Piece => {
+    const [name, options] = option;
+    const peerLine = shared.indexOf(option);
+    if (peerLine < 0) return { name: `${name}, against its defaults`, peerLine: 0, target: 2, compared: [] };
+    // The two break ties at the edge of max-features differently.
+    return { name, peerLine, target: 2, tolerance: 'maxFeatures' in options ? 0.01 : 1e-9 };
   });
-  bench.table(`Each option, fit and transform in memory: ${label}`, rows);
+  await bench.compareEach(
+    `The library's fitTransform, with each option: ${label}`,
+    'scikit-learn',
+    [ours, theirs],
+    pieces,
+  );
 }
 
 function checkMatrix(path: string): Check {
@@ -123,9 +103,9 @@ async function compareCommands(bench: Bench): Promise<void> {
 
 export const suite: Suite = {
   title: 'Options and file commands',
-  async run(bench) {
+  async headline(bench) {
     await compareOptions(bench, bench.corpus('news-en', 3000));
     await compareOptions(bench, bench.corpus('short-en', 20_000));
-    await compareCommands(bench);
   },
+  run: compareCommands,
 };
