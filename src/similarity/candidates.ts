@@ -10,6 +10,7 @@ const SKIPPED_SHARE = 0.95;
 const BUCKETS = 64;
 /** How many candidates are fetched from memory at once. */
 const BATCH = 32;
+const LEAST_PROBED_POSTINGS = 4 * BATCH;
 
 /** Yields the vectors whose upper bound reaches a score, roughly best first. */
 export class Candidates {
@@ -22,6 +23,7 @@ export class Candidates {
   private readonly readySlots = new Int32Array(BATCH);
   private readonly readyBounds = new Float64Array(BATCH);
   private readonly drawn = new Int32Array(BATCH);
+  private readonly probed: number[] = [];
   private readonly maxScore: MaxScore;
   private readonly plan: SearchPlan;
   private readonly postings: Postings;
@@ -34,11 +36,34 @@ export class Candidates {
     this.forward = forward;
   }
 
+  /** Starts a search for the present query. */
+  begin(tfDrift: number): void {
+    this.plan.begin(tfDrift);
+    this.probed.length = 0;
+  }
+
+  /**
+   * Up to `count` vectors that share the query's rarest terms, and seem to reach `minScore`. Their scores raise a low
+   * least score to nearly that of the result, so that `find` can skip the long lists. `next` does not yield them again.
+   */
+  probe(count: number, minScore: number): readonly number[] {
+    const { maxScore, probed, drawn, readySlots } = this;
+    if (count > BATCH) return probed;
+    this.plan.chooseBest(LEAST_PROBED_POSTINGS);
+    maxScore.keepHighest(BATCH);
+    for (let i = 0; i < maxScore.size; i++) drawn[i] = i;
+    this.refine(maxScore.size, minScore);
+    const from = Math.max(this.ready - count, 0);
+    this.prefetchVectors(from, this.ready);
+    for (let i = this.ready - 1; i >= from; i--) if (this.forward.isLive(readySlots[i])) probed.push(readySlots[i]);
+    return probed;
+  }
+
   /** Returns how many postings and slots it read. */
-  find(minScore: number, tfDrift: number): number {
+  find(minScore: number): number {
     const { plan, maxScore, firsts } = this;
-    plan.make(tfDrift, SKIPPED_SHARE * minScore);
-    maxScore.run(minScore);
+    plan.chooseEnough(SKIPPED_SHARE * minScore);
+    maxScore.keepPromising(minScore);
     if (maxScore.size > this.chain.length) this.chain = withRoom(this.chain, maxScore.size);
     const { chain } = this;
     const { slots, products, perPrefixNorm } = maxScore;
@@ -67,6 +92,7 @@ export class Candidates {
       const size = this.draw(score);
       if (size === 0) return -1;
       this.refine(size, score);
+      this.prefetchVectors(0, this.ready);
     }
   }
 
@@ -99,7 +125,7 @@ export class Candidates {
     for (let i = 0; i < size; i++) {
       const slot = slots[drawn[i]];
       const bound = this.tighterBound(slot, products[drawn[i]]);
-      if (bound < score) continue;
+      if (bound < score || this.probed.includes(slot)) continue;
       let at = ready++;
       for (; at > 0 && readyBounds[at - 1] >= bound; at--) {
         readyBounds[at] = readyBounds[at - 1];
@@ -108,10 +134,14 @@ export class Candidates {
       readyBounds[at] = bound;
       readySlots[at] = slot;
     }
-    const { data, starts } = this.forward;
-    prefetch(starts, readySlots, 0, ready);
-    for (let i = 0; i < ready; i++) prefetchRange(data, starts[readySlots[i]], starts[readySlots[i] + 1]);
     this.ready = ready;
+  }
+
+  private prefetchVectors(from: number, to: number): void {
+    const { readySlots: slots } = this;
+    const { data, starts } = this.forward;
+    prefetch(starts, slots, from, to);
+    for (let i = from; i < to; i++) prefetchRange(data, starts[slots[i]], starts[slots[i] + 1]);
   }
 
   /** Uses the stored weights of the skipped head terms, so that only the other skipped terms need an estimate. */

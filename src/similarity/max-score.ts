@@ -6,7 +6,7 @@ import type { SearchPlan } from './search-plan.ts';
 /** With more than one posting for this many slots, scanning all slots is cheaper than reading the lists twice. */
 const SLOTS_PER_POSTING = 3;
 /** Past this many postings, the processor fetches a list by itself. */
-const FETCHED_AHEAD = 256;
+const FETCHED_AHEAD = 64;
 
 /**
  * MaxScore (Turtle and Flood 1995), term at a time: reads only a plan's lists, and keeps the vectors whose upper bound
@@ -35,7 +35,45 @@ export class MaxScore {
     this.postings = postings;
   }
 
-  run(minScore: number): void {
+  /** Keeps the `most` vectors with the highest products, the highest first. */
+  keepHighest(most: number): void {
+    const { starts, ends, factors, reads } = this.plan;
+    this.begin();
+    for (let i = 0; i < reads; i++) this.add(starts[i], ends[i], factors[i]);
+    const { sums, slots, products } = this;
+    const { pool, impactBits: bits } = this.postings;
+    let size = 0;
+    let least = 0;
+    for (let i = 0; i < reads; i++) {
+      for (let at = starts[i], end = ends[i]; at < end; at++) {
+        const slot = pool[at] >> bits;
+        const sum = sums[slot];
+        sums[slot] = 0;
+        if (sum <= least) continue;
+        let to = size < most ? size++ : most - 1;
+        for (; to > 0 && products[to - 1] < sum; to--) {
+          products[to] = products[to - 1];
+          slots[to] = slots[to - 1];
+        }
+        products[to] = sum;
+        slots[to] = slot;
+        if (size === most) least = products[most - 1];
+      }
+    }
+    this.size = size;
+  }
+
+  /** Keeps the vectors whose upper bound reaches `minScore`. */
+  keepPromising(minScore: number): void {
+    const { plan, postings } = this;
+    this.begin();
+    this.perPrefixNorm = Math.ceil((plan.skippedNorm * postings.impactUnit) / BYTE_UNIT);
+    this.perNorm = Math.floor(minScore / plan.unit / BYTE_UNIT);
+    if (plan.length * SLOTS_PER_POSTING > postings.size) this.bySlots();
+    else this.byLists();
+  }
+
+  private begin(): void {
     const { plan, postings } = this;
     if (postings.capacity >= this.sums.length) {
       this.sums = withRoom(this.sums, postings.capacity + 1);
@@ -43,14 +81,10 @@ export class MaxScore {
       this.slots = withRoom(this.slots, postings.capacity + 1);
       this.products = withRoom(this.products, postings.capacity + 1);
     }
-    this.perPrefixNorm = Math.ceil((plan.skippedNorm * postings.impactUnit) / BYTE_UNIT);
-    this.perNorm = Math.floor(minScore / plan.unit / BYTE_UNIT);
     for (let i = 0; i < plan.reads; i++) {
       prefetchRange(postings.pool, plan.starts[i], Math.min(plan.ends[i], plan.starts[i] + FETCHED_AHEAD));
     }
     this.size = 0;
-    if (plan.length * SLOTS_PER_POSTING > postings.size) this.bySlots();
-    else this.byLists();
   }
 
   private bySlots(): void {

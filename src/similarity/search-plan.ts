@@ -13,6 +13,8 @@ const FULL_SCALE = 2 ** 29;
 const RANKS = 33;
 /** The cost of a few needless exact scores, measured in postings read for each term of the query. */
 const SCORING_COST = 50;
+/** A probe reads this share of the postings that a search without bounds would. */
+const PROBED_SHARE = 1 / 32;
 
 /**
  * Chooses which of a query's posting lists to read and which to skip, and turns its weights into integer factors.
@@ -35,6 +37,9 @@ export class SearchPlan {
   readonly headColumns = new Int32Array(256);
   readonly headFactors = new Int32Array(256);
   restNorm = 0;
+  private scale = 0;
+  /** The length of all the query's lists. */
+  private wholeLength = 0;
   /** By query index. */
   private scaled = new Float64Array(256);
   private chain = new Int32Array(256);
@@ -50,14 +55,40 @@ export class SearchPlan {
     this.postings = postings;
   }
 
-  /** Skips terms while their norm in the unit query is at most `allowance`. */
-  make(tfDrift: number, allowance: number): void {
+  /** Ranks the lists of the present query. Call it before the two methods that choose among them. */
+  begin(tfDrift: number): void {
     const { size, square } = this.query;
     if (size >= this.chain.length) this.grow(size + 1);
     const norm = Math.sqrt(square);
     const { impactUnit } = this.postings;
-    const scale = FULL_SCALE / impactUnit / (norm + this.rank());
-    this.unit = (tfDrift * SAFETY) / (scale * impactUnit * norm);
+    this.scale = FULL_SCALE / impactUnit / (norm + this.rank());
+    this.unit = (tfDrift * SAFETY) / (this.scale * impactUnit * norm);
+  }
+
+  /**
+   * For a probe: reads the lists that give most for their length, at least `least` postings and a small share of all.
+   * Of the others only the head terms count, so the result is an estimate and no bound.
+   */
+  chooseBest(least: number): void {
+    const { scaled, chain, firsts, scale } = this;
+    const { rows } = this.query;
+    const { starts, ends, tiers } = this.table;
+    this.reads = this.length = this.heads = this.restNorm = 0;
+    for (let rank = RANKS - 1; rank >= 0; rank--) {
+      for (let index = firsts[rank]; index !== 0; index = chain[index]) {
+        const row = rows[index];
+        const factor = ((scale * scaled[index]) | 0) + 1;
+        const isAffordable = this.length + ends[row] - starts[row] <= PROBED_SHARE * this.wholeLength;
+        if (this.length < least || isAffordable) this.read(row, factor);
+        else if (tiers[row] >> 8 > 0) this.skipHead(row, factor);
+      }
+    }
+  }
+
+  /** Skips terms while their norm in the unit query is at most `allowance`. */
+  chooseEnough(allowance: number): void {
+    const { size, square } = this.query;
+    const { scale } = this;
     // Only head terms have stored weights. Skipping other terms yields more candidates, so it must save many postings.
     const room = allowance * allowance * square;
     const saved = this.divide(scale, room, false);
@@ -71,6 +102,7 @@ export class SearchPlan {
     const { starts, ends, frozenIdfs } = this.table;
     const perGain = (2 ** 23 * square) / (size * this.postings.size * this.postings.size);
     let total = 0;
+    this.wholeLength = 0;
     firsts.fill(0);
     for (let index = size; index > 0; index--) {
       const row = rows[index];
@@ -78,6 +110,7 @@ export class SearchPlan {
       const length = ends[row] - starts[row];
       scaled[index] = (weight * idfs[index]) / frozenIdfs[row];
       total += scaled[index];
+      this.wholeLength += length;
       const gain = (perGain * length * length) / (weight * weight);
       // A term far above its frozen idf would overstate what all the skipped ones can add.
       const needed = length <= SHORT_LIST || scaled[index] > 2 * weight;
@@ -94,7 +127,7 @@ export class SearchPlan {
    * Returns the total length of the skipped lists, without those of head terms.
    */
   private divide(scale: number, allowance: number, headsOnly: boolean): number {
-    const { scaled, chain, firsts, headColumns, headFactors } = this;
+    const { scaled, chain, firsts } = this;
     const { rows, weights } = this.query;
     const { starts, ends, tiers } = this.table;
     let room = allowance;
@@ -111,10 +144,7 @@ export class SearchPlan {
         const isHead = tiers[row] >> 8 > 0;
         if (rank > lastRank || mass > room || (headsOnly && !isHead)) {
           if (mass > room) lastRank = Math.min(lastRank, rank + 1);
-          this.starts[this.reads] = starts[row];
-          this.ends[this.reads] = ends[row];
-          this.factors[this.reads++] = factor;
-          this.length += ends[row] - starts[row];
+          this.read(row, factor);
           continue;
         }
         room -= mass;
@@ -124,14 +154,26 @@ export class SearchPlan {
           restSquare += factor * factor;
         } else {
           headSquare += factor * factor;
-          headColumns[this.heads] = tiers[row] >> 8;
-          headFactors[this.heads++] = factor;
+          this.skipHead(row, factor);
         }
       }
     }
     this.skippedNorm = Math.sqrt(headSquare + restSquare);
     this.restNorm = Math.sqrt(restSquare);
     return restLength;
+  }
+
+  private read(row: number, factor: number): void {
+    const { starts, ends } = this.table;
+    this.starts[this.reads] = starts[row];
+    this.ends[this.reads] = ends[row];
+    this.factors[this.reads++] = factor;
+    this.length += ends[row] - starts[row];
+  }
+
+  private skipHead(row: number, factor: number): void {
+    this.headColumns[this.heads] = this.table.tiers[row] >> 8;
+    this.headFactors[this.heads++] = factor;
   }
 
   private grow(length: number): void {

@@ -27,6 +27,8 @@ const DEFAULT_BYTES_PER_DOCUMENT = 8192;
 /** Rebuilding one cell of the postings costs about as much as reading this many postings. */
 const REBUILD_COST = 12;
 const WIDEST_MARGIN = 4;
+/** A probe pays with a least score below this. */
+const PROBE_BELOW = 0.2;
 const NO_SHARED: readonly SharedTerm[] = [];
 
 /**
@@ -206,7 +208,12 @@ export class SimilarityIndex<D extends Identified> {
     const best = new BestNeighbors(this.documents, options, own);
     const tfDrift = postings.frozen.tfDrift(this.totals);
     postings.templates.search(query, tfDrift, best);
-    const work = candidates.find(Math.min(best.least, 1), tfDrift);
+    candidates.begin(tfDrift);
+    if (best.least < PROBE_BELOW) {
+      for (const slot of candidates.probe(options.neighbors + (own ? 1 : 0), best.least))
+        best.offer(slot, query.cosine(slot));
+    }
+    const work = candidates.find(Math.min(best.least, 1));
     this.wasted += (work * forward.released) / forward.size;
     for (let slot = candidates.next(best.least); slot >= 0; slot = candidates.next(best.least)) {
       best.offer(slot, query.cosine(slot));
