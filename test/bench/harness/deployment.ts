@@ -39,6 +39,13 @@ export class Deployment {
     return deployment;
   }
 
+  /** Without a rule, the alerts stage would have no work. */
+  async addRule(match: string): Promise<void> {
+    const request = { method: 'PUT', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ match }) };
+    const response = await fetch(`${this.url}/api/alerts/bench`, request);
+    if (!response.ok) throw new Error(await response.text());
+  }
+
   /** Starts `produce` or `subscribe`, which reach it over HTTP or through Kafka. */
   client(...args: string[]): Child {
     const { servers, namespace, url, cli } = this;

@@ -64,7 +64,8 @@ export class TopicJob {
     await job.connected(() =>
       job.until('the workers to join', async () => {
         const [{ state, members }] = (await job.admin.describeGroups([job.groupId])).groups;
-        return state === 'Stable' && members.length === count;
+        // Each thread of a Kafka Streams job is a member.
+        return state === 'Stable' && members.length >= count;
       }),
     );
     return job;

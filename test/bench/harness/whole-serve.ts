@@ -21,6 +21,7 @@ export async function compareServe(bench: Bench, corpus: Corpus, servers?: Serve
     target: TARGETS.speed,
     async measure(): Promise<Sample> {
       const deployment = await Deployment.start(build.cli, servers);
+      if (build.cli === CLI) await deployment.addRule('crude AND oil');
       const sample = await deployment.ingest(corpus);
       build.bytes = await deployment.stop();
       return { ...sample, extra: { ...sample.extra, 'cores busy': sample.cpuSeconds / sample.seconds } };
