@@ -38,7 +38,8 @@ function withoutTags(words: Int32Array, other: Int32Array): Untagged {
     const [from, to] = [starts[segment], starts[segment + 1]];
     const isInside = segment >= FIRST_SEGMENTS && segment < starts.length - 1 - LAST_SEGMENTS;
     if (isInside || to - from > MAX_TAG_WORDS || !isSetOff(words, from, to)) continue;
-    const tag = words.subarray(from, to);
+    const tag: number[] = [];
+    for (let at = from; at < to; at++) tag.push(words[at]);
     const rest = kept.length - tag.length;
     const isKnown = tag.length <= MAX_REPLACED_TAG_WORDS ? tag.some(isTagWord) : isTagWord(tag[tag.length - 1]);
     const leastRest = isKnown ? tag.length : Math.max(tag.length + 1, LEAST_WORDS_BESIDE_UNKNOWN_TAG);
@@ -58,14 +59,14 @@ function isSetOff(words: Int32Array, from: number, to: number): boolean {
 }
 
 /** Whether it adds nothing to the statement, as "Resolved", "not really" and "#1234" do. */
-function isNeutral(tag: Int32Array, isKnown: boolean): boolean {
+function isNeutral(tag: readonly number[], isKnown: boolean): boolean {
   if (tag.some((code) => isNegation(code) || isContrast(code))) return false;
   const figures = tag.filter((code) => kindOf(code) === Kind.figure).length;
   // "UPDATE 2" and "Channel 4 News" have a figure.
   return isKnown ? figures <= 1 : figures === 0 && kindOf(tag[0]) !== Kind.lower;
 }
 
-function contains(words: Int32Array, part: Int32Array): boolean {
+function contains(words: Int32Array, part: readonly number[]): boolean {
   for (let at = 0; at + part.length <= words.length; at++) {
     let matched = 0;
     while (matched < part.length && wordOf(words[at + matched]) === wordOf(part[matched])) matched++;

@@ -47,12 +47,14 @@ export class JsonWriter {
   }
 
   string(text: string): this {
-    this.reserve(text.length * 3);
+    const { length } = text;
+    this.reserve(length * 3);
     const { bytes } = this;
     let at = this.position;
     bytes[at++] = QUOTE;
-    for (let i = 0; i < text.length; i++) {
-      const unit = text.charCodeAt(i);
+    for (let i = 0; i < length; i++) {
+      // Strings come here in so many of V8's forms that `text.charCodeAt` would be looked up for each unit.
+      const unit = String.prototype.charCodeAt.call(text, i);
       if (unit >= 0x20 && unit < 0x80 && unit !== QUOTE && unit !== BACKSLASH) {
         bytes[at++] = unit;
       } else if (unit >= 0x800 && unit < 0xd800) {

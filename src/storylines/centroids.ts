@@ -1,5 +1,6 @@
 import { withRoom } from '../analysis/vocabulary.ts';
 import { type DocumentVector, UNIT } from './document-vector.ts';
+import * as layout from './posting-lists.ts';
 
 const DAY = 86_400_000;
 /** A score halves for each such time between a document and a storyline. */
@@ -20,21 +21,16 @@ const SKIPPED_AFTER_MS = 6 * DAY;
 // V8 loads an exported name at each use, so the hot loops use the local ones.
 export const [DAY_MS, CLOSING_MS]: number[] = [DAY, CLOSING];
 
-/** A posting is a storyline's slot, the sum of its documents' weights for the term, and their number. */
-const [SLOT, WEIGHT, DOCUMENTS, POSTING] = [0, 1, 2, 3];
-
-export interface PostingList {
-  readonly term: string;
-  readonly postings: number[];
-  /** The postings before this index are of storylines that had closed when they were last read. */
-  closed: number;
-  /** `closed` is valid only in this epoch. */
-  epoch: number;
-}
+const { SLOT, WEIGHT, DOCUMENTS, POSTING, START, END, CLOSED, EPOCH } = layout;
+/**
+ * A centroid's record: the times between which its storyline lies, and the square of its norm. During a search it also
+ * has the dot product, and the part of that which is discounted. Otherwise those are 0.
+ */
+const [FIRST_TIME, LAST_TIME, SQUARE, PRODUCT, DISCOUNT, CENTROID] = [0, 1, 2, 3, 4, 5];
 
 /** A document's part of a centroid. */
 export interface Contribution {
-  readonly lists: readonly PostingList[];
+  readonly lists: readonly number[];
   readonly weights: readonly number[];
 }
 
@@ -50,18 +46,13 @@ export interface Query extends Contribution {
 
 /** An inverted index of centroids. A centroid is the sum of the vectors of a storyline's documents. */
 export class Centroids {
-  private readonly lists = new Map<string, PostingList>();
+  private readonly lists = new layout.PostingLists();
   private readonly freeSlots: number[] = [];
+  /** By slot. */
+  private centroids = new Float64Array(256 * CENTROID);
   private slots = 0;
-  /** By slot: the square of the norm, and the times between which the storyline lies. */
-  private squares = new Float64Array(256);
-  private starts = new Float64Array(256);
-  private ends = new Float64Array(256);
-  private isLong = new Uint8Array(256);
-  /** By slot, during a search: the dot product, and the part of it that is discounted. Otherwise 0. */
-  private products = new Float64Array(256);
-  private discounts = new Float64Array(256);
-  private touched = new Int32Array(256);
+  /** During a search: the slots with a dot product. */
+  private touched = new Int32Array(256 + 1);
   /** All skipped postings are of storylines that ended by this time. A new epoch starts when time jumps back. */
   private skippedUntil = Number.NEGATIVE_INFINITY;
   private epoch = 0;
@@ -69,16 +60,12 @@ export class Centroids {
   /** Returns the slot of a new, empty centroid. */
   open(): number {
     const slot = this.freeSlots.pop() ?? this.slots++;
-    if (slot === this.squares.length) {
-      this.squares = withRoom(this.squares, slot + 1);
-      this.starts = withRoom(this.starts, slot + 1);
-      this.ends = withRoom(this.ends, slot + 1);
-      this.isLong = withRoom(this.isLong, slot + 1);
-      this.products = withRoom(this.products, slot + 1);
-      this.discounts = withRoom(this.discounts, slot + 1);
-      this.touched = withRoom(this.touched, slot + 1);
+    if (CENTROID * slot === this.centroids.length) {
+      this.centroids = withRoom(this.centroids, CENTROID * (slot + 1));
+      this.touched = new Int32Array(this.centroids.length / CENTROID + 1);
     }
-    this.starts[slot] = this.ends[slot] = Number.POSITIVE_INFINITY;
+    this.centroids[CENTROID * slot + FIRST_TIME] = Number.POSITIVE_INFINITY;
+    this.centroids[CENTROID * slot + LAST_TIME] = Number.POSITIVE_INFINITY;
     return slot;
   }
 
@@ -88,73 +75,61 @@ export class Centroids {
   }
 
   setTimes(slot: number, one: number, other: number): void {
-    const end = Math.max(one, other);
-    if (this.ends[slot] <= this.skippedUntil && end > this.skippedUntil) this.skipNothing();
-    this.starts[slot] = Math.min(one, other);
-    this.ends[slot] = end;
-    this.isLong[slot] = Number(Math.abs(one - other) > LONG_MS);
+    const { centroids, skippedUntil } = this;
+    const last = Math.max(one, other);
+    if (centroids[CENTROID * slot + LAST_TIME] <= skippedUntil && last > skippedUntil) this.skipNothing();
+    centroids[CENTROID * slot + FIRST_TIME] = Math.min(one, other);
+    centroids[CENTROID * slot + LAST_TIME] = last;
   }
 
   /** How far a time is outside those of a storyline. Documents may arrive in any order of time. */
   distance(slot: number, time: number): number {
-    return Math.max(this.starts[slot] - time, time - this.ends[slot], 0);
+    const { centroids } = this;
+    return Math.max(centroids[CENTROID * slot + FIRST_TIME] - time, time - centroids[CENTROID * slot + LAST_TIME], 0);
   }
 
   /** Finds or makes the list of each term. Call `add` with the result. */
-  contributionOf({ terms, weights }: DocumentVector): Contribution {
-    const lists = new Array<PostingList>(terms.length);
-    for (let i = 0; i < terms.length; i++) {
-      let list = this.lists.get(terms[i]);
-      if (!list) {
-        list = { term: terms[i], postings: [], closed: 0, epoch: 0 };
-        this.lists.set(terms[i], list);
-      }
-      lists[i] = list;
-    }
+  contributionOf(dictionary: readonly string[], { terms, weights }: DocumentVector): Contribution {
+    const lists = new Array<number>(terms.length);
+    for (let i = 0; i < terms.length; i++) lists[i] = this.lists.listOf(dictionary, terms[i]);
     return { lists, weights };
   }
 
   add(slot: number, { lists, weights }: Contribution): void {
-    const isEmpty = this.squares[slot] === 0;
+    const isEmpty = this.centroids[CENTROID * slot + SQUARE] === 0;
     let growth = 0;
     for (let i = 0; i < lists.length; i++) {
-      const { postings } = lists[i];
+      const { pool } = this.lists;
       const weight = weights[i];
-      const at = isEmpty ? -1 : indexOf(postings, slot);
-      growth += weight * (at < 0 ? weight : 2 * postings[at + WEIGHT] + weight);
+      const at = isEmpty ? -1 : this.lists.find(lists[i], slot);
+      growth += weight * (at < 0 ? weight : 2 * pool[at + WEIGHT] + weight);
       if (at < 0) {
-        postings.push(slot, weight, 1);
+        this.lists.append(lists[i], slot, weight);
       } else {
-        postings[at + WEIGHT] += weight;
-        postings[at + DOCUMENTS]++;
+        pool[at + WEIGHT] += weight;
+        pool[at + DOCUMENTS]++;
       }
     }
-    this.squares[slot] += growth;
+    this.centroids[CENTROID * slot + SQUARE] += growth;
   }
 
-  /** A term that no document has any more is forgotten at once. */
   subtract(slot: number, { lists, weights }: Contribution): void {
+    const { pool, records } = this.lists;
     for (let i = 0; i < lists.length; i++) {
-      const list = lists[i];
-      const { postings } = list;
       // It is mostly the oldest document that leaves.
-      let at = 0;
-      while (postings[at + SLOT] !== slot) at += POSTING;
-      postings[at + WEIGHT] -= weights[i];
-      this.squares[slot] -= weights[i] * (2 * postings[at + WEIGHT] + weights[i]);
-      if (--postings[at + DOCUMENTS] > 0) continue;
-      if (postings.length === POSTING) this.lists.delete(list.term);
-      else postings.splice(at, POSTING);
-      if (at < list.closed) list.closed -= POSTING;
+      let at = records[lists[i] + START];
+      while (pool[at + SLOT] !== slot) at += POSTING;
+      pool[at + WEIGHT] -= weights[i];
+      this.centroids[CENTROID * slot + SQUARE] -= weights[i] * (2 * pool[at + WEIGHT] + weights[i]);
+      if (--pool[at + DOCUMENTS] === 0) this.lists.remove(lists[i], at);
     }
   }
 
   /** The dot product of a centroid and one of its own documents. */
   product(slot: number, { lists, weights }: Contribution): number {
+    const { pool } = this.lists;
     let sum = 0;
-    for (let i = 0; i < lists.length; i++) {
-      sum += weights[i] * lists[i].postings[indexOf(lists[i].postings, slot) + WEIGHT];
-    }
+    for (let i = 0; i < lists.length; i++) sum += weights[i] * pool[this.lists.find(lists[i], slot) + WEIGHT];
     return sum;
   }
 
@@ -169,82 +144,88 @@ export class Centroids {
    */
   search(query: Query, found: (slot: number, score: number) => void): void {
     const { lists, weights, df, time, recentShare, leastDiscount, leastScore } = query;
-    const { products, discounts, touched, squares, isLong } = this;
+    const { centroids, touched } = this;
+    const { records } = this.lists;
     if (time - CLOSING <= this.skippedUntil) this.skipNothing();
     this.skippedUntil = Math.max(this.skippedUntil, time - SKIPPED_AFTER_MS);
     // In a short text, a name of two words such as "New York" must not be enough for a long storyline either.
     const longDiscount = MAX_DISCOUNT * (2 - leastDiscount);
     let size = 0;
     for (let i = 0; i < lists.length; i++) {
-      if (lists[i].postings.length > MAX_STORYLINES_OF_TERM * POSTING) continue;
+      if (records[lists[i] + END] - records[lists[i] + START] > MAX_STORYLINES_OF_TERM * POSTING) continue;
       const recent = 1 + this.countRecent(lists[i], time);
       const discount = MAX_DISCOUNT * Math.min(Math.max(((df[i] - recent) * recentShare) / recent, leastDiscount), 1);
-      const { postings, closed } = lists[i];
-      const weight = weights[i];
-      for (let at = closed; at < postings.length; at += POSTING) {
-        const slot = postings[at + SLOT];
-        const product = weight * postings[at + WEIGHT];
-        if (products[slot] === 0) touched[size++] = slot;
-        products[slot] += product;
-        const lost = product * (isLong[slot] ? longDiscount : discount);
-        if (lost > discounts[slot]) discounts[slot] = lost;
-      }
+      size = this.addProducts(lists[i], weights[i], discount, longDiscount, size);
     }
     const least = UNIT * leastScore;
     for (let i = 0; i < size; i++) {
       const slot = touched[i];
-      const product = Math.max(products[slot] - discounts[slot], (1 - MAX_DISCOUNT) * products[slot]);
-      products[slot] = discounts[slot] = 0;
-      if (product * product < least * least * squares[slot]) continue;
+      const at = CENTROID * slot;
+      const whole = centroids[at + PRODUCT];
+      const discounted = whole - centroids[at + DISCOUNT];
+      centroids[at + PRODUCT] = centroids[at + DISCOUNT] = 0;
+      if (whole * whole < least * least * centroids[at + SQUARE]) continue;
+      const product = Math.max(discounted, (1 - MAX_DISCOUNT) * whole);
       const distance = this.distance(slot, time);
-      if (distance > CLOSING) continue;
-      const score = (product / UNIT / Math.sqrt(squares[slot])) * Math.exp((-Math.LN2 * distance) / HALF_LIFE_MS);
+      if (product * product < least * least * centroids[at + SQUARE] || distance > CLOSING) continue;
+      const cosine = product / UNIT / Math.sqrt(centroids[at + SQUARE]);
+      const score = cosine * Math.exp((-Math.LN2 * distance) / HALF_LIFE_MS);
       if (score >= leastScore) found(slot, score);
     }
+  }
+
+  /** Returns the new number of touched slots. */
+  private addProducts(
+    list: number,
+    weight: number,
+    discount: number,
+    longDiscount: number,
+    touchedBefore: number,
+  ): number {
+    const { centroids, touched } = this;
+    const { pool, records } = this.lists;
+    let size = touchedBefore;
+    for (let at = records[list + START] + records[list + CLOSED], end = records[list + END]; at < end; at += POSTING) {
+      const centroid = CENTROID * pool[at + SLOT];
+      const product = weight * pool[at + WEIGHT];
+      // With no branch, as the processor could not predict one.
+      touched[size] = pool[at + SLOT];
+      size += +(centroids[centroid + PRODUCT] === 0);
+      centroids[centroid + PRODUCT] += product;
+      const isLong = centroids[centroid + LAST_TIME] - centroids[centroid + FIRST_TIME] > LONG_MS;
+      const lost = product * (isLong ? longDiscount : discount);
+      if (lost > centroids[centroid + DISCOUNT]) centroids[centroid + DISCOUNT] = lost;
+    }
+    return size;
   }
 
   /**
    * About how many documents near a time have a term. Those of a long storyline are taken as evenly spread over it.
    * On the way, it moves the postings of closed storylines to the part of the list that is skipped.
    */
-  private countRecent(list: PostingList, time: number): number {
-    const { starts, ends, skippedUntil } = this;
-    const { postings } = list;
-    let closed = list.epoch === this.epoch ? list.closed : 0;
+  private countRecent(list: number, time: number): number {
+    const { centroids, skippedUntil, lists } = this;
+    const { pool, records } = lists;
+    let open = records[list + START] + (records[list + EPOCH] === this.epoch ? records[list + CLOSED] : 0);
     let count = 0;
-    for (let at = closed; at < postings.length; at += POSTING) {
-      const end = ends[postings[at + SLOT]];
-      if (end <= skippedUntil) {
-        swap(postings, at, closed);
-        closed += POSTING;
-      } else if (end >= time - RECENT_MS && starts[postings[at + SLOT]] <= time + RECENT_MS) {
-        const span = end - starts[postings[at + SLOT]];
-        const documents = postings[at + DOCUMENTS];
-        count += span > LONG_MS ? Math.ceil((documents * LONG_MS) / span) : documents;
+    for (let at = open, end = records[list + END]; at < end; at += POSTING) {
+      const first = centroids[CENTROID * pool[at + SLOT] + FIRST_TIME];
+      const last = centroids[CENTROID * pool[at + SLOT] + LAST_TIME];
+      if (last <= skippedUntil) {
+        lists.swap(at, open);
+        open += POSTING;
+      } else if (last >= time - RECENT_MS && first <= time + RECENT_MS) {
+        const documents = pool[at + DOCUMENTS];
+        count += last - first > LONG_MS ? Math.ceil((documents * LONG_MS) / (last - first)) : documents;
       }
     }
-    list.closed = closed;
-    list.epoch = this.epoch;
+    records[list + CLOSED] = open - records[list + START];
+    records[list + EPOCH] = this.epoch;
     return count;
   }
 
   private skipNothing(): void {
-    this.epoch++;
+    this.epoch = (this.epoch + 1) | 0;
     this.skippedUntil = Number.NEGATIVE_INFINITY;
-  }
-}
-
-/** Searches from the end, where the latest storylines are. */
-function indexOf(postings: readonly number[], slot: number): number {
-  let at = postings.length - POSTING;
-  while (at >= 0 && postings[at + SLOT] !== slot) at -= POSTING;
-  return at;
-}
-
-function swap(postings: number[], a: number, b: number): void {
-  for (let i = 0; i < POSTING && a !== b; i++) {
-    const held = postings[a + i];
-    postings[a + i] = postings[b + i];
-    postings[b + i] = held;
   }
 }

@@ -85,7 +85,11 @@ export class Clusterer<D extends StorylineDocument> {
     const replaced = document.revisable && known?.document.revisable ? known : undefined;
     if (replaced) this.copies.remove(replaced.copySlot);
     const vector = vectorOf(content);
-    const member = new Member(document, this.centroids.contributionOf(vector), content.signature.length);
+    const member = new Member(
+      document,
+      this.centroids.contributionOf(content.dictionary, vector),
+      content.signature.length,
+    );
     const copied = this.copies.add(member, content.signature, content.author);
     const original = copied.original?.storyline;
     const isCopy = original !== undefined && this.centroids.distance(original.slot, document.time) <= CLOSING_MS;
