@@ -1,6 +1,6 @@
 // options.mjs FILE OPTIONS...: the library's fitTransform under each set of options, given as JSON. A line for each.
 import { Vectorizer } from '../../../dist/index.js';
-import { readTexts, report } from './timing.mjs';
+import { readTexts, report, warmUp } from './timing.mjs';
 
 const texts = readTexts(process.argv[2]);
 
@@ -16,9 +16,10 @@ function fitTransform(vectorizer, inTwoSteps) {
   return { postings, sum };
 }
 
-for (const { inTwoSteps, ...options } of process.argv.slice(3).map((json) => JSON.parse(json))) {
+for (const [index, json] of process.argv.slice(3).entries()) {
+  const { inTwoSteps, ...options } = JSON.parse(json);
   const vectorizer = await Vectorizer.create({ analyzer: 'sklearn', ...options });
-  // One pass for the compiler. A fit starts from an empty vocabulary, so the timed one gains nothing else from it.
-  fitTransform(vectorizer, inTwoSteps);
+  // For the compiler. A fit starts from an empty vocabulary, so the timed one gains nothing else from it.
+  await warmUp(() => fitTransform(vectorizer, inTwoSteps), index === 0 ? 1 : 0.15);
   await report(texts.length, () => fitTransform(vectorizer, inTwoSteps));
 }

@@ -33,8 +33,8 @@ export class TopicJob {
   private readonly groupId = `${this.namespace}.vectorize`;
   private readonly servers: Servers;
   private readonly kafka: Kafka;
-  private readonly admin: Admin;
-  private readonly producer: Producer;
+  private admin!: Admin;
+  private producer!: Producer;
   private workers: Child[] = [];
   private sent = 0;
 
@@ -43,8 +43,6 @@ export class TopicJob {
     this.input = placement === 'foreign' ? `${this.namespace}.foreign` : this.documents;
     this.servers = servers;
     this.kafka = new kafkajs.Kafka({ brokers: [servers.brokers], logLevel: kafkajs.logLevel.NOTHING });
-    this.admin = this.kafka.admin();
-    this.producer = this.kafka.producer({ transactionalId: `${this.namespace}.source` });
   }
 
   static async start(
@@ -98,10 +96,7 @@ export class TopicJob {
   }
 
   async hasDeadLetters(): Promise<boolean> {
-    // A client of its own, since kafkajs can lose a connection that is opened again at once.
-    const admin = this.kafka.admin();
-    await admin.connect();
-    const ends = await admin.fetchTopicOffsets(`${this.namespace}.dead-letters`).finally(() => admin.disconnect());
+    const ends = await this.connected(() => this.admin.fetchTopicOffsets(`${this.namespace}.dead-letters`));
     return ends.some(({ high }) => high !== '0');
   }
 
@@ -170,6 +165,9 @@ export class TopicJob {
 
   /** An open kafkajs connection spins a timer, which would take CPU from the other contenders' turns. */
   private async connected<T>(work: () => Promise<T>): Promise<T> {
+    // New clients, since kafkajs can lose a connection that is opened again at once.
+    this.admin = this.kafka.admin();
+    this.producer = this.kafka.producer({ transactionalId: `${this.namespace}.source` });
     await Promise.all([this.admin.connect(), this.producer.connect()]);
     try {
       return await work();

@@ -2,7 +2,7 @@ import { tempFile } from '../../support/scratch.ts';
 import type { Bench, Suite } from '../harness/bench.ts';
 import { type Corpus, corpusOf } from '../harness/corpus.ts';
 import { generateDocuments } from '../harness/generated-text.ts';
-import { median, selfTimed, wholeProcess } from '../harness/measure.ts';
+import { type Sample, selfTimed, selfTimedEach, wholeProcess } from '../harness/measure.ts';
 import { java, node, python, termstream } from '../harness/programs.ts';
 import { figure, type Row, verdict } from '../harness/table.ts';
 import { TEMPLATED } from '../harness/templates.ts';
@@ -55,29 +55,29 @@ async function againstMoreLikeThis(bench: Bench): Promise<void> {
   }
 }
 
-/** The small run has a larger share of compiling. The table of the whole stage shows the growth without that. */
+/** In the small run of the command, much of the time is compiling. The library's figure is without that. */
 async function templatesAtTenTimes(bench: Bench): Promise<void> {
-  const sizes = [1, bench.scaled(TEMPLATED_DOCUMENTS) / 10, bench.scaled(TEMPLATED_DOCUMENTS)];
+  const size = bench.scaled(TEMPLATED_DOCUMENTS);
+  const judged = (growth: number): string => verdict(`at most ${MOST_GROWTH}`, growth <= MOST_GROWTH);
   const rows: Row[] = [];
   for (const [name, generate] of Object.entries(TEMPLATED)) {
-    const cpuSeconds: number[] = [];
-    for (const size of sizes) {
-      const measure = wholeProcess(termstream('run', corpusOf(name, generate(size)).path, '--emit', 'similar'), size);
-      const rounds: number[] = [];
-      for (let round = 0; round < bench.rounds; round++) rounds.push((await measure()).cpuSeconds);
-      cpuSeconds.push(median(rounds));
-    }
-    const [startUp, small, large] = cpuSeconds;
+    const paths = [1, size / 10, size].map((count) => corpusOf(name, generate(count)).path);
+    const samples: Sample[] = [];
+    for (const path of paths) samples.push(await wholeProcess(termstream('run', path, '--emit', 'similar'), 1)());
+    samples.push(...(await selfTimedEach(node('growth.mjs', paths[2]))));
+    const [startUp, small, large, warmSmall, warmLarge] = samples.map(({ cpuSeconds }) => cpuSeconds);
     const growth = (large - startUp) / (small - startUp);
     rows.push({
       '': name,
-      [`CPU s for ${figure(sizes[1])}`]: small,
-      [`CPU s for ${figure(sizes[2])}`]: large,
+      '`run --emit similar`, CPU s': large,
       'growth, less start-up': growth,
-      target: verdict(`at most ${MOST_GROWTH}`, growth <= MOST_GROWTH),
+      target: judged(growth),
+      'warm library, CPU s': warmLarge,
+      'its growth': warmLarge / warmSmall,
+      'its target': judged(warmLarge / warmSmall),
     });
   }
-  bench.table('`run --emit similar` on generated text of a few templates', rows);
+  bench.table(`Neighbours of ${figure(size)} generated texts, against a tenth as many; one round`, rows);
 }
 
 async function stageRow({ label, path }: Corpus, window: number): Promise<Row> {
@@ -99,19 +99,12 @@ async function wholeStage(bench: Bench): Promise<void> {
     const documents = generateDocuments(bench.scaled(window + 10 * QUERIES), { language: 'en', words });
     return stageRow(corpusOf(`generated, ${words} words`, documents), bench.scaled(window));
   };
-  const templated: Row[] = [];
-  for (const [name, generate] of Object.entries(TEMPLATED)) {
-    for (const window of [TEMPLATED_DOCUMENTS / 10, TEMPLATED_DOCUMENTS].map((size) => bench.scaled(size))) {
-      templated.push(await stageRow(corpusOf(name, generate(window + bench.scaled(TEMPLATED_DOCUMENTS))), window));
-    }
-  }
   bench.table('The stage under default settings, from the ordered log to encoded events', [
     await stageRow(bench.corpus('news-en'), bench.scaled(10_000)),
     await stageRow(bench.corpus('short-en'), bench.scaled(50_000)),
     await generated(50_000, 130),
     await generated(50_000, 30),
     await generated(500_000, 30),
-    ...templated,
   ]);
 }
 
