@@ -53,15 +53,24 @@ export function deadLetterOf(
     truncated: (key?.length ?? 0) > MAX_KEY_BYTES || (value?.length ?? 0) > MAX_VALUE_BYTES,
     canonical: record.canonical || undefined,
   };
+  return letterRecord(letter, version);
+}
+
+/** With a `version`, only a delete that comes after it hides the letter. Without one, any delete of its id does. */
+export function letterRecord(letter: DeadLetter, version?: number): NewRecord {
   return {
-    key: placeOf(topic, partition, offset),
+    key: placeOf(letter.topic, letter.partition, letter.offset),
     value: Buffer.from(JSON.stringify(letter)),
     origin: version === undefined ? undefined : originOf(idsOf(letter).map((each) => ({ id: each, version }))),
   };
 }
 
 /** `topic` is the one that the record was meant for. */
-export function letterOfRejected({ rejection, origin, row, record }: Rejected, topic: string): NewRecord {
+export function letterOfRejected(
+  { rejection, origin, row, record }: Rejected,
+  topic: string,
+  version?: number,
+): NewRecord {
   const unstored = { key: null, value: null, ...record, origin, row, offset: NO_OFFSET, time: Date.now() };
-  return deadLetterOf(unstored, rejection, topic, 0);
+  return deadLetterOf(unstored, rejection, topic, 0, version);
 }

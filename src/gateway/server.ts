@@ -74,7 +74,7 @@ export async function startGateway(options: GatewayOptions): Promise<Listener> {
   const zone = TimeZone.named(settings.timeZone);
   const trials = new RuleTrials(trends, search, storylines);
   const letters = new DeadLetterIndex(reader, store);
-  const rejections = new Rejections(log);
+  const rejections = new Rejections(reader);
   const routes = [
     ...ingestRoutes(log, new BodyReader(settings), rejections, settings.maxLag, registry),
     await eventRoute({ reader, language: window.language, source: texts.source, logger, registry, patienceMs, signal }),

@@ -1,10 +1,11 @@
+import { type DeadLetter, deadLetterKind } from '../events/dead-letter.ts';
 import { deadLetterOf, NO_OFFSET, placeOf } from '../events/dead-letter-encoder.ts';
-import type { DeadLetter } from '../events/index.ts';
 import type { Decoded } from '../input/document.ts';
 import { withFileId } from '../input/file-id.ts';
 import { createDecoder, OWN_FIELDS, toRecord } from '../input/records/record.ts';
 import { openSchemaDecoder, type SchemaOptions } from '../input/registry/open.ts';
 import type { SchemaDecoder } from '../input/registry/schema-decoder.ts';
+import { EventReader } from '../runtime/event-reader.ts';
 import { FROM_REPLAY, type Log, type NewRecord, type Topic } from '../storage/log.ts';
 import { fetchRecords, readRange } from '../storage/log-range.ts';
 import type { Store } from '../storage/store.ts';
@@ -20,9 +21,9 @@ const UNREAD_CODES = ['BINARY', 'INVALID_ENCODING', 'UNKNOWN_SCHEMA', 'SCHEMA_MI
 
 export type ReplayOutcome = 'sent' | 'superseded' | 'lost';
 
-/** The letters of events, of the ordered log, of purged documents and of a file's broken rows hold no record to send. */
+/** The letters of events, of the ordered log and of a file's broken rows hold no record to send. */
 export function isReplayable({ redacted, topic, offset, value, truncated }: DeadLetter, log: Log): boolean {
-  if (redacted || (offset === NO_OFFSET && (value === null || truncated))) return false;
+  if (!redacted && offset === NO_OFFSET && (value === null || truncated)) return false;
   return !TOPICS.some(({ name }) => name !== 'documents' && log.nameOf(name) === topic);
 }
 
@@ -39,6 +40,7 @@ export async function replayDeadLetters(
   const checkpoints = await readCheckpoints(log, (await log.bounds('documents')).length);
   const fields = checkpoints.get(0)?.metadata.fields.at(-1)?.[1] ?? OWN_FIELDS;
   const counted = new Counted(log, store, checkpoints, await openSchemaDecoder(schemaOptions, fields, log.hasInput));
+  const reader = new EventReader(log);
   for (const bounds of await log.bounds('dead-letters')) {
     const claim = await log.claim(REPLAY_GROUP, 'dead-letters', bounds.partition);
     try {
@@ -47,9 +49,14 @@ export async function replayDeadLetters(
         const forwarding = new Forwarding();
         const letters: NewRecord[] = [];
         const outcomes: [DeadLetter, ReplayOutcome][] = [];
-        for (const { value } of records) {
+        for (const { value } of await reader.redact(deadLetterKind, records)) {
           const letter: DeadLetter = JSON.parse(String(value));
           if (!isReplayable(letter, log)) continue;
+          // Sending it would bring a deleted document back, if only in a new letter.
+          if (letter.redacted) {
+            outcomes.push([letter, 'superseded']);
+            continue;
+          }
           const record = await counted.recordOf(letter);
           if (record && 'letter' in record) {
             letters.push(record.letter);

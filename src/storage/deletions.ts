@@ -71,6 +71,11 @@ export class Deletions {
     }
   }
 
+  /** A version that no known delete comes after. */
+  get version(): number {
+    return Math.max(this.latest, 0);
+  }
+
   /** Whether any document has been deleted since this version. */
   anySince(version: number): boolean {
     return version < this.latest;

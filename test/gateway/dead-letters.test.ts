@@ -63,6 +63,20 @@ describe.each(backends())('dead letters: $name', ({ place }) => {
   });
 });
 
+it('a delete hides the earlier letters of its id from the list and from `replay`, and no later one', async () => {
+  const flags = ['--data', tempFolder()];
+  const { child, url } = await startHttpCli(['serve', '--analyzer', 'sklearn', ...flags]);
+  const reject = (text) => call(url, '/api/documents?partial=true', { body: { id: 'a', text, timestamp: 'soon' } });
+  const values = async () => (await lettersAt(url)).deadLetters.map(({ value }) => value && JSON.parse(value).text);
+  await reject('secret');
+  await fetch(`${url}/api/documents/a`, { method: 'DELETE' });
+  await expect.poll(values, PATIENT).toEqual([null]);
+  await reject('later');
+  expect(await values()).toEqual(['later', null]);
+  await child.stop();
+  expect((await runCli(['replay', ...flags])).stdout).toMatch(/^Sent 1 .* skipped 1 /);
+});
+
 describe('the list of dead letters', () => {
   async function withLetters(count) {
     const gateway = await startLoneGateway();

@@ -3,7 +3,7 @@ import { placeOf } from '../../events/dead-letter-encoder.ts';
 import { DEAD_LETTERS } from '../../stages/definition.ts';
 import { checkOffsetsKept } from '../../stages/lost-offsets.ts';
 import { replayDeadLetters } from '../../stages/replay.ts';
-import { DOCUMENTS, ORDERED } from '../../storage/log.ts';
+import { DELETIONS, DOCUMENTS, ORDERED } from '../../storage/log.ts';
 import { openBackend } from '../backend.ts';
 import { defineCommand } from '../command.ts';
 import { reportBadInput } from '../input/report.ts';
@@ -12,7 +12,7 @@ export const command = defineCommand({
   settings: backendSettings,
   examples: ['termstream replay --config termstream.json'],
   async run(_operands, settings, { logger }) {
-    const backend = await openBackend(settings, logger, { topics: [DOCUMENTS, ORDERED, DEAD_LETTERS] });
+    const backend = await openBackend(settings, logger, { topics: [DOCUMENTS, ORDERED, DELETIONS, DEAD_LETTERS] });
     const tally = { sent: 0, superseded: 0, lost: 0 };
     try {
       await checkOffsetsKept(backend.log);
@@ -32,7 +32,8 @@ export const command = defineCommand({
     } finally {
       await backend.close();
     }
-    const skipped = tally.superseded > 0 ? `, and skipped ${tally.superseded} whose ids have newer versions` : '';
+    const skipped =
+      tally.superseded > 0 ? `, and skipped ${tally.superseded} whose ids have newer versions or were deleted` : '';
     console.log(`Sent ${tally.sent} to ${backend.log.nameOf('documents')} again${skipped}.`);
   },
 });

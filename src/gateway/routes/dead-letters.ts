@@ -79,7 +79,7 @@ export function deadLetterRoutes(index: DeadLetterIndex, rejections: Rejections)
         const found = await index.read(items);
         const deadLetters = items.flatMap((item) => {
           const letter = found.get(item);
-          return letter ? { ...shortLetter(letter), state, replayable: item.replayable } : [];
+          return letter ? { ...shortLetter(letter), state, replayable: item.replayable && !letter.redacted } : [];
         });
         return { total: selected.length, states, causes: causesOf(inState), older, deadLetters, next };
       },

@@ -1,5 +1,6 @@
 import type { DeadLetter } from '../../events/dead-letter.ts';
-import { letterOfRejected, NO_OFFSET, placeOf, type Rejected } from '../../events/dead-letter-encoder.ts';
+import { letterOfRejected, letterRecord, NO_OFFSET, type Rejected } from '../../events/dead-letter-encoder.ts';
+import type { EventReader } from '../../runtime/event-reader.ts';
 import type { Log } from '../../storage/log.ts';
 import type { IndexedLetter } from '../read-model/dead-letter-index.ts';
 
@@ -13,10 +14,12 @@ export type LastRejection = Pick<IndexedLetter, 'code' | 'recordTime'>;
 export class Rejections {
   /** Those that lately made this gateway refuse a whole request, which leaves no letter. At most one a second. */
   readonly refusals: LastRejection[] = [];
+  private readonly reader: EventReader;
   private readonly log: Log;
 
-  constructor(log: Log) {
-    this.log = log;
+  constructor(reader: EventReader) {
+    this.reader = reader;
+    this.log = reader.log;
   }
 
   note([first]: readonly Rejected[]): void {
@@ -26,9 +29,13 @@ export class Rejections {
   }
 
   async store(rejected: readonly Rejected[]): Promise<void> {
+    if (rejected.length === 0) return;
     const topic = this.log.nameOf('documents');
+    const { version } = await this.reader.currentDeletions();
     for (let from = 0; from < rejected.length; from += LETTERS_A_WRITE) {
-      const letters = rejected.slice(from, from + LETTERS_A_WRITE).map((each) => letterOfRejected(each, topic));
+      const letters = rejected
+        .slice(from, from + LETTERS_A_WRITE)
+        .map((each) => letterOfRejected(each, topic, version));
       await this.log.append('dead-letters', letters);
     }
   }
@@ -37,8 +44,8 @@ export class Rejections {
   async storeLetters(letters: readonly DeadLetter[]): Promise<void> {
     const topic = this.log.nameOf('documents');
     const place = { topic, partition: 0, offset: NO_OFFSET, timestamp: new Date().toISOString() };
-    const key = placeOf(topic, 0, NO_OFFSET);
-    const records = letters.map((letter) => ({ key, value: Buffer.from(JSON.stringify({ ...letter, ...place })) }));
+    const { version } = await this.reader.currentDeletions();
+    const records = letters.map((letter) => letterRecord({ ...letter, ...place }, version));
     await this.log.append('dead-letters', records);
   }
 }
