@@ -118,7 +118,8 @@ export class KafkaLog implements Log {
 
   reader(topic: Topic, partition: number): PartitionReader {
     const readers =
-      this.readers.get(topic) ?? new TopicReaders(this.connection, this.nameOf(topic), topic === 'ordered');
+      this.readers.get(topic) ??
+      new TopicReaders(this.connection, this.nameOf(topic), topic === 'ordered', topic === 'documents');
     this.readers.set(topic, readers);
     return readers.open(partition);
   }

@@ -11,6 +11,8 @@ const LOOKUP_MS = 5000;
 const MOVED = ['NOT_LEADER_FOR_PARTITION'];
 /** The most connections to one broker for reading a whole topic. Up to this many partitions never wait for each other. */
 const LANES = 4;
+/** A search opens readers for its snippets. It would pay for a new connection, with its TLS and its login, each time. */
+const LINGER_MS = 10_000;
 
 interface Lookup {
   readonly startedAt: number;
@@ -21,12 +23,17 @@ interface Lookup {
 export class TopicReaders {
   private readonly lookups: SessionHolder;
   private readonly lanes = Array.from({ length: LANES }, () => new Set<Fetcher>());
+  /** Those with no reader, and when each will be closed. */
+  private readonly idle = new Map<Fetcher, NodeJS.Timeout>();
+  private isClosed = false;
   private lookup: Lookup | undefined;
 
   constructor(
     private readonly options: ConnectionOptions,
     private readonly topic: string,
     private readonly hasFragments: boolean,
+    /** Whether a connection stays open for a while after its last reader. */
+    private readonly lingers = false,
   ) {
     this.lookups = new SessionHolder(options);
   }
@@ -40,7 +47,7 @@ export class TopicReaders {
 
     const leave = (): void => {
       fetcher?.leave(partition);
-      if (fetcher?.readers.size === 0) this.lanes[partition % LANES].delete(fetcher);
+      if (fetcher?.readers.size === 0) this.retire(fetcher, this.lanes[partition % LANES], isClosed);
       fetcher = undefined;
     };
 
@@ -82,7 +89,23 @@ export class TopicReaders {
   }
 
   close(): void {
+    this.isClosed = true;
     this.lookups.close();
+    for (const [fetcher, timer] of this.idle) {
+      clearTimeout(timer);
+      fetcher.close();
+    }
+  }
+
+  /** One that was left after a failure is not `reusable`. */
+  private retire(fetcher: Fetcher, lane: Set<Fetcher>, reusable: boolean): void {
+    const close = (): void => {
+      this.idle.delete(fetcher);
+      lane.delete(fetcher);
+      fetcher.close();
+    };
+    if (reusable && this.lingers && !this.isClosed) this.idle.set(fetcher, setTimeout(close, LINGER_MS));
+    else close();
   }
 
   /** From a recent lookup that began after a time. */
@@ -106,6 +129,8 @@ export class TopicReaders {
       [...lane].find((each) => each.leader === leader && !each.readers.has(partition)) ??
       new Fetcher(this.options, leader, this.topic);
     lane.add(fetcher);
+    clearTimeout(this.idle.get(fetcher));
+    this.idle.delete(fetcher);
     fetcher.readers.set(partition, performance.now());
     return fetcher;
   }

@@ -56,11 +56,16 @@ export class Fetcher {
     });
   }
 
-  /** Ends a reader's read, if it has one. The last reader to leave closes the connection. */
+  /** Ends a reader's read, if it has one. The last reader to leave ends the fetch that is under way. */
   leave(partition: number): void {
     for (const read of this.reads) if (read.partition === partition) read.resolve(nothingFrom(read.from));
     this.readers.delete(partition);
-    if (this.readers.size === 0) this.cutOff();
+    if (this.readers.size === 0 && this.dueAt !== undefined) this.cutOff();
+  }
+
+  /** For when it has no readers. */
+  close(): void {
+    this.cutOff();
   }
 
   private cutOff(): void {
