@@ -30,7 +30,7 @@ describe.skipIf(lacks('kafka', 'redis'))('a gateway in its own process', () => {
   it('sees workers through the store, and names the stages that have none', async () => {
     expect(await statusOf('/api/documents', { id: 'a', text: 'router outage' })).toBe(202);
     await waitFor('the worker', async () => (await stats()).workers[0]?.documents === 1, patience);
-    await waitFor('the verdict', async () => (await stats()).problems.length === 3, patience);
+    await waitFor('the verdict', async () => (await stats()).problems.length === 4, patience);
     expect(await stats()).toMatchObject({
       state: 'degraded',
       corpusSize: 1,
