@@ -40,6 +40,8 @@ export function isBracket(unit: number, nextUnit: number): boolean {
 export function isWrappedInName(text: string, lineStart: number, lineEnd: number): boolean {
   const length = lineEnd - lineStart;
   if (length < SHORTEST_OPENING_LINE || length >= SHORTEST_FULL_LINE) return false;
+  // Both patterns want a capital, and this spares most calls of them.
+  if (lineEnd + 1 === text.length || text.charCodeAt(lineEnd + 1) <= SPACE) return false;
   if (endOf(OPEN_END, text, lineEnd) > lineEnd) return true;
   if (endOf(FULL_LINE, text, lineEnd) === lineEnd) return false;
   return ENDS_IN_NAME.test(text.slice(lineStart, lineEnd));

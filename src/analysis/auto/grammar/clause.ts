@@ -188,10 +188,11 @@ export class Clause {
 }
 
 /** After these, a word that may be an adjective is one: "is public", "warrants exercisable". */
-const BEFORE_ADJECTIVES: readonly number[] = [Kind.be, Kind.and, Kind.not, Kind.conjunction, Kind.stop, Kind.plural];
+const BEFORE_ADJECTIVES = new Uint8Array(64);
+for (const kind of [Kind.be, Kind.and, Kind.not, Kind.conjunction, Kind.stop, Kind.plural]) BEFORE_ADJECTIVES[kind] = 1;
 
 function introducesNoun(before: number): boolean {
-  return !BEFORE_ADJECTIVES.includes(before);
+  return BEFORE_ADJECTIVES[before] === 0;
 }
 
 /** Whether the rest of a clause has a word that is very likely its verb. */
