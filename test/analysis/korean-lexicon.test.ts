@@ -1,10 +1,22 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { LEXICON_DIGEST, LEXICON_FILE, Lexicon, NO_ENTRY } from '../../src/analysis/auto/korean/lexicon.ts';
+import { particlesAfter } from '../../src/analysis/auto/korean/hangul.ts';
+import { LEXICON_DIGEST, LEXICON_FILE, Lexicon, NO_ENTRY, Right } from '../../src/analysis/auto/korean/lexicon.ts';
+import type { Morpheme } from '../../src/analysis/auto/korean/morphemes.ts';
 import { Tag } from '../../src/analysis/auto/korean/tags.ts';
+import { HangulReader } from '../../src/analysis/auto/korean/tokens.ts';
+import { Gap, type Word } from '../../src/analysis/auto/token.ts';
 import { NAMES, NOUNS } from '../../tools/korean-lexicon/additions.ts';
-import { fusedForms } from '../../tools/korean-lexicon/conjugation.ts';
+import { endingSpellings, stemSpellings } from '../../tools/korean-lexicon/conjugation.ts';
+
+/** A stem with some endings. "-I" marks an irregular one. */
+function formsOf(stem: string): string[] {
+  const endings = ['ᆫ', 'ᆯ', 'ᆷ', 'ᆫ다', 'ᆸ니다', '어', '었', '는', '면', '니까'].flatMap(endingSpellings);
+  return stemSpellings(stem.replace('-I', ''), stem.endsWith('-I')).flatMap(([start, joints]) =>
+    endings.filter(([, needs]) => needs & joints).map(([end]) => start + end),
+  );
+}
 
 describe('the Korean lexicon', () => {
   const lexicon = new Lexicon();
@@ -37,8 +49,36 @@ describe('the Korean lexicon', () => {
     ['하', '한 해 했'],
     ['멈추', '멈춰 멈췄'],
     ['모르', '몰라 몰랐'],
-    ['만들', '만든 만듭니다 만듦'],
+    ['만들', '만든 만듭니다 만듦 만드는 만들면 만드니까'],
+    ['먹', '먹은 먹는다 먹습니다 먹어 먹었 먹으면 먹으니까'],
+    ['돕-I', '도운 돕는다 돕습니다 도와 도왔 도우면'],
+    ['듣-I', '들은 듣는 들어 들으면'],
+    ['낫-I', '나은 낫습니다 나아 나으면'],
+    ['하얗-I', '하얀 하얘 하얬 하야면'],
+    ['바쁘', '바쁜 바빠 바빴'],
   ])('is given the forms of %s: %s', (stem, forms) => {
-    expect(fusedForms(stem).map(([form]) => form)).toEqual(expect.arrayContaining(forms.split(' ')));
+    expect(formsOf(stem)).toEqual(expect.arrayContaining(forms.split(' ')));
+  });
+
+  it.each([
+    ['먹', '먹면 먹니까 먹은다'],
+    ['만들', '만들는 만들으면 만들은'],
+    ['돕-I', '돕어 돕으면 도우는'],
+  ])('is not given wrong forms of %s: %s', (stem, forms) => {
+    expect(formsOf(stem).filter((form) => forms.split(' ').includes(form))).toEqual([]);
+  });
+
+  it('has a short cut for plain nouns that gives what the full search gives', () => {
+    const reader = new HangulReader(lexicon);
+    const termsOf = (form: string, morphemes: Morpheme[]) => {
+      const word: Word = { tokens: [], gap: Gap.none };
+      reader.readMorphemes(form, morphemes, Tag.space, word);
+      return word.tokens.map(({ term }) => term).join();
+    };
+    const nouns = '하지 대한 가지 배우 최고 역사 경기 사고 지도 나라 이상 하나 문의 만족 고양이 가능성'.split(' ');
+    const forms = nouns.flatMap((noun) => ['', ...particlesAfter(noun)].map((particle) => noun + particle));
+    const differs = (form: string) =>
+      termsOf(form, reader.finder.find(form, Right.space)) !== termsOf(form, reader.finder.search(form, Right.space));
+    expect(forms.filter(differs)).toEqual([]);
   });
 });

@@ -27,6 +27,8 @@ describe('Korean keywords', () => {
     ['감염증-19 현황은', '감염증-19 현황'],
     ['환경부(장관 홍길동)는 미세먼지를', '환경부, 미세먼지'],
     ['화면과 소리와 배터리는 덤', '화면, 소리, 배터리'],
+    ['결말이 의미없어요', '결말, 의미없어요'],
+    ['가려진 진실', '진실'],
     ['신년인사회 개최', '신년인사회'],
   ])('of %s are %s', async (text, keywords) => {
     expect((await keywordsOf(text)).sort()).toEqual(keywords.split(', ').sort());

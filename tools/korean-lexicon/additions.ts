@@ -8,8 +8,8 @@ export const NAMES: readonly string[] = wordList(`
 
 /** Everyday nouns of the internet and of shops, which mecab-ko-dic lacks or takes for rare ones. */
 export const NOUNS: readonly string[] = wordList(`
-  앱 어플 렉 먹통 먹튀 먹방 갑질 가성비 강추 비추 노잼 꿀잼 존잼 핵노잼 노답 대박 짱 셀카 직구 택배 배송 환불 반품 로그인 로그아웃 업데이트
-  비대면 돌봄 여야 리뷰 후기 댓글 악플 스포 맛집 알바 꿀팁 짝퉁 멘붕 힐링 웹툰 유튜버 페이 와이파이 블루투스 클라우드 플랫폼 스타트업 메타버스 챗봇
+  앱 어플 렉 먹통 먹튀 먹방 갑질 가성비 강추 비추 노잼 꿀잼 존잼 존맛 존맛탱 핵노잼 노답 대박 짱 셀카 직구 택배 배송 환불 반품 로그인 로그아웃 업데이트
+  비대면 돌봄 한부모 여야 리뷰 후기 댓글 악플 스포 맛집 알바 꿀팁 짝퉁 멘붕 힐링 웹툰 유튜버 페이 와이파이 블루투스 클라우드 플랫폼 스타트업 메타버스 챗봇
 `);
 
 /** Everyday nouns that end like a particle, and would otherwise be read as a shorter noun with one. */
@@ -27,5 +27,49 @@ export const STEM_VARIANTS: Readonly<Record<string, string>> = {
   잼없: '재미없',
   아니하: '않',
   안하: '않',
-  됬: '되',
+  허: '하',
+};
+
+/** Other spellings of a morpheme, each with its share of the morpheme's uses. */
+export const INFORMAL_SPELLINGS: Readonly<Record<string, [spelling: string, share: number][]>> = {
+  '것/NNB': [
+    ['거', 0.3],
+    ['꺼', 0.01],
+  ],
+  '터/NNB': [['테', 0.5]],
+  '무엇/NP': [['뭐', 0.7]],
+  '이것/NP': [['이거', 0.5]],
+  '그것/NP': [['그거', 0.3]],
+  '말/VX': [['마', 0.1]],
+  '도/J': [['두', 0.003]],
+  '으로/J': [['으루', 0.002]],
+  '한테/J': [['한태', 0.01]],
+  '에요/E': [['예요', 0.1]],
+};
+
+/** A pronoun or a bound noun and a particle, written as one, with the share of such pairs that are. */
+export const CONTRACTIONS: Readonly<Record<string, [word: string, particle: string, share: number]>> = {
+  게: ['것', '이', 0.5],
+  건: ['것', '은', 0.5],
+  걸: ['것', '을', 0.5],
+  이건: ['이것', '은', 1],
+  그건: ['그것', '은', 1],
+  저건: ['저것', '은', 1],
+  이걸: ['이것', '을', 1],
+  그걸: ['그것', '을', 1],
+  저걸: ['저것', '을', 1],
+  이게: ['이것', '이', 1],
+  그게: ['그것', '이', 1],
+  저게: ['저것', '이', 1],
+  내가: ['나', '이', 1],
+  네가: ['너', '이', 0.5],
+  니가: ['너', '이', 0.5],
+  제가: ['저', '이', 1],
+  누가: ['누구', '이', 1],
+  내게: ['나', '에게', 1],
+  네게: ['너', '에게', 1],
+  제게: ['저', '에게', 1],
+  내: ['나', '의', 1],
+  네: ['너', '의', 0.5],
+  제: ['저', '의', 1],
 };

@@ -1,93 +1,176 @@
 import { COST_UNIT, Left, Right } from '../../src/analysis/auto/korean/lexicon.ts';
-import type { Entry } from './entries.ts';
-import type { MecabDictionary } from './mecab.ts';
+import type { Classes, WordClass } from './classes.ts';
+import { CONSONANT_STEM, fusedJointOf, isFused, Joint, WORD_END } from './conjugation.ts';
+import type { LanguageModel, Morpheme } from './language-model.ts';
 
-/** MeCab's costs are natural logarithms times this. */
-export const COST_FACTOR = 800;
-/** What a word follows and what follows it, with rough shares. */
-const BEFORE_A_WORD = {
-  'NNG,*,T': 2,
-  'NNG,*,F': 1,
-  'JKS,*,F,이,': 1,
-  'JKO,*,T,을,': 1,
-  'JKB,*,F,에,': 1,
-  'JX,*,T,는,': 1,
-  'JKG,*,F,의,': 0.5,
-  'EC,*,F': 2,
-  'ETM,*,T': 2,
-  'MAG,*,F': 1,
+/** One side of an entry: its class, and how it ends or how what it follows must end. */
+export interface Side {
+  readonly wordClass: WordClass;
+  readonly joints: number;
+}
+
+const NOUN = '(?:NN[GPB]|syllable|XSN|NP|XR)';
+/**
+ * The chance that no space is written between two morphemes, by the first line that fits "FORM/GROUP FORM/GROUP". The
+ * language model knows nothing of spaces. Standard spelling wants one wherever the chance is small.
+ */
+const TOUCHING: [RegExp, number][] = [
+  [/ \/mark$/, 0],
+  // No particle follows these, whatever little the language model gives it.
+  [/^[이을은도의]\/J .*\/(?:J|VCP|XS.)$/, 0.01],
+  [/ .*\/(?:J|E|EP|ET[MN]|VCP)$/, 0.999],
+  // 하다 after a rare noun, which is written ?, nearly always makes a verb.
+  [/^\?\/NNG .*\/XSA$/, 0.2],
+  [/ .*\/XS/, 0.99],
+  [/^\/mark /, 0],
+  [/\/XPN /, 0.97],
+  [/\/SN .*\/(?:NNB|NR)$/, 0.97],
+  [/\/SN /, 0.5],
+  [/\/NR .*\/(?:NNB|NR)$/, 0.2],
+  [/\/MM .*\/NNB$/, 0.2],
+  [/^어\/E .*\/VX$/, 0.6],
+  [/^[안못]\/MA .*\/V[VA]$/, 0.4],
+  [/\/ETM .*\/(?:NNB|VX)$/, 0.2],
+  [/\/E .*\/VX$/, 0.1],
+  [new RegExp(`/${NOUN} .*/syllable$`), 0.3],
+  [new RegExp(`/${NOUN} .*/(?:NN[GP]|XPN)$`), 0.3],
+  [new RegExp(`/${NOUN} .*/NNB$`), 0.2],
+  [new RegExp(`/${NOUN} .*/V[VAX]$`), 0.1],
+  [/\/J .*\/(?:NN[GP]|syllable)$/, 0.015],
+  [/\/MM /, 0.08],
+  [/\/IC | .*\/(?:IC|MM)$/, 0.005],
+  [/./, 0.03],
+];
+/** Of a particle in the wrong form, as in 책가. */
+const CLASH = 0.0005;
+/** That a word which ends like a modifier is none, or modifies a later word. */
+const NO_MODIFIER = 0.03;
+/** Of an adjective with no ending, as chat has it: 아쉽. */
+const BARE_STEM = 0.002;
+/** How a fused stem ends if it holds the whole of its ending. */
+const FUSED_ENDS: Record<number, number> = {
+  [Joint.withN]: Joint.consonant,
+  [Joint.withL]: Joint.rieul,
+  [Joint.withM]: Joint.consonant,
+  [Joint.withEo]: Joint.vowel,
+  [Joint.withPast]: CONSONANT_STEM,
 };
-const AFTER_A_WORD = { SF: 2, 'NNG,*': 5, 'NNP,*': 1, VV: 2, VA: 1, 'MAG,*': 1 };
-/** Context ids whose costs all differ by no more than this count as one. */
-const TOLERANCE = 6;
-/** Stands for the space between words in place of a context id. */
-const SPACE = -1;
 
-export interface Connections {
-  /** See `Lexicon.connections`. */
-  readonly costs: Int8Array;
-  readonly rightIds: number;
-  /** From MeCab's context ids to ours. */
-  readonly left: Map<number, number>;
-  readonly right: Map<number, number>;
+export function costOf(chance: number): number {
+  return Math.round(-Math.log(chance) / COST_UNIT);
 }
 
-/** MeCab's connection costs, rounded, with one id for those that then cost the same, and with the space as a context. */
-export function connectionsOf(dictionary: MecabDictionary, entries: readonly Entry[]): Connections {
-  const before = Object.entries(BEFORE_A_WORD).map(([features, share]) => [dictionary.rightId(features), share]);
-  const after = Object.entries(AFTER_A_WORD).map(([features, share]) => [dictionary.leftId(features), share]);
-  const [nounLeft, nounRight] = [dictionary.leftId('NNG,*'), dictionary.rightId('NNG,*,T')];
-  const between = (right: number, left: number): number => dictionary.connection(right, left);
-  // A word is read without its neighbours, so a space costs the average over them.
-  const costOf = (right: number, left: number): number => {
-    if (right === SPACE && left === SPACE) return 0;
-    if (right === SPACE) return average(before, (id) => between(id, left));
-    if (left === SPACE) return average(after, (id) => between(right, id));
-    return between(right, left);
-  };
-  const rounded = (right: number, left: number): number =>
-    Math.max(-128, Math.min(127, Math.round(costOf(right, left) / COST_UNIT)));
+/** Numbers the sides of entries, and works out the cost of each pair. */
+export class Connections {
+  private readonly classes: Classes;
+  private readonly endings: readonly Morpheme[];
+  /** No side stands for the space. */
+  private readonly lefts: (Side | undefined)[] = [];
+  private readonly rights: (Side | undefined)[] = [];
+  private readonly ids = new Map<string, number>();
+  private readonly fusedChances = new Map<string, number>();
+  /** By right class, then left class. */
+  private readonly touching: number[][];
 
-  const fixedLefts: number[] = [];
-  fixedLefts[Left.space] = SPACE;
-  fixedLefts[Left.unknown] = nounLeft;
-  const fixedRights: number[] = [];
-  fixedRights[Right.space] = SPACE;
-  fixedRights[Right.number] = dictionary.rightId('SN,');
-  fixedRights[Right.noun] = dictionary.rightId('NNG,*,*');
-  fixedRights[Right.vowelNoun] = dictionary.rightId('NNG,*,F');
-  fixedRights[Right.consonantNoun] = nounRight;
-  // A group has the costs of its first id, so those of the cheapest entries come first.
-  const byCost = entries.toSorted((a, b) => a.cost - b.cost);
-  const usedLefts = [...new Set([...fixedLefts, ...byCost.map(({ left }) => left)])];
-  const usedRights = [...new Set([...fixedRights, ...byCost.map(({ right }) => right)])];
-  const [lefts, left] = merged(usedLefts, fixedLefts.length, (id) => usedRights.map((other) => rounded(other, id)));
-  const [rights, right] = merged(usedRights, fixedRights.length, (id) => lefts.map((other) => rounded(id, other)));
-  const costs = Int8Array.from(lefts.flatMap((leftOne) => rights.map((rightOne) => rounded(rightOne, leftOne))));
-  return { costs, rightIds: rights.length, left, right };
-}
-
-/** The average of the probabilities, as a cost. */
-function average(shares: number[][], costOf: (id: number) => number): number {
-  const scale = COST_FACTOR;
-  const total = shares.reduce((sum, [, share]) => sum + share, 0);
-  return (
-    -scale * Math.log(shares.reduce((sum, [id, share]) => sum + (share / total) * Math.exp(-costOf(id) / scale), 0))
-  );
-}
-
-/** The first id of each group with nearly equal costs, and the group of each id. The first `fixed` ids each start a group. */
-function merged(
-  ids: readonly number[],
-  fixed: number,
-  costsOf: (id: number) => number[],
-): [number[], Map<number, number>] {
-  const firsts: { id: number; costs: number[] }[] = [];
-  const groups = new Map<number, number>();
-  for (const [index, id] of ids.entries()) {
-    const costs = costsOf(id);
-    const group = firsts.findIndex((first) => first.costs.every((cost, i) => Math.abs(cost - costs[i]) <= TOLERANCE));
-    groups.set(id, group < 0 || index < fixed ? firsts.push({ id, costs }) - 1 : group);
+  constructor(model: LanguageModel, classes: Classes) {
+    this.classes = classes;
+    this.endings = model.morphemes.filter(({ tag, form }) => tag.startsWith('E') && fusedJointOf(form));
+    const name = ({ members, group }: WordClass): string =>
+      `${members.length > 1 ? (members[0].form === '' ? '?' : '') : members[0].form}/${group}`;
+    this.touching = classes.rights.map((right) =>
+      classes.lefts.map((left) => TOUCHING.find(([pair]) => pair.test(`${name(right)} ${name(left)}`))?.[1] ?? 0),
+    );
+    const [noun, number] = [model.get('', 'NNG'), model.get('', 'SN')];
+    this.lefts[Left.unknown] = { wordClass: classes.leftOf(noun), joints: WORD_END };
+    this.rights[Right.number] = { wordClass: classes.rightOf(number), joints: WORD_END };
+    this.rights[Right.noun] = { wordClass: classes.rightOf(noun), joints: WORD_END };
+    this.rights[Right.vowelNoun] = { wordClass: classes.rightOf(noun), joints: Joint.vowel };
+    this.rights[Right.rieulNoun] = { wordClass: classes.rightOf(noun), joints: Joint.rieul };
+    this.rights[Right.consonantNoun] = { wordClass: classes.rightOf(noun), joints: Joint.consonant };
+    for (const [id, side] of this.lefts.entries()) if (side) this.ids.set(keyOf('left', side), id);
+    for (const [id, side] of this.rights.entries()) if (side) this.ids.set(keyOf('right', side), id);
   }
-  return [firsts.map(({ id }) => id), groups];
+
+  leftId(side: Side): number {
+    return this.idOf(keyOf('left', side), this.lefts, side);
+  }
+
+  rightId(side: Side): number {
+    return this.idOf(keyOf('right', side), this.rights, side);
+  }
+
+  /** The chance that a stem of a class takes any of the endings that would give it a fused joint. */
+  fusedChance(stem: WordClass, joint: number): number {
+    const key = `${stem.index} ${joint}`;
+    const chance =
+      this.fusedChances.get(key) ??
+      sum(this.endings, (ending) => (fusedJointOf(ending.form) === joint ? this.classes.chance(stem, ending) : 0));
+    this.fusedChances.set(key, chance);
+    return chance;
+  }
+
+  /** See `StoredLexicon.connections`. */
+  table(): { connections: Int8Array; rightIds: number } {
+    const costs = Array.from(this.lefts, (left) =>
+      Array.from(this.rights, (right, id) => {
+        const lift = right ? this.lift(right, left) : left ? this.liftAfterSpace(left, id) : 1;
+        return Math.max(-128, Math.min(127, costOf(lift)));
+      }),
+    );
+    return { connections: Int8Array.from(costs.flat()), rightIds: this.rights.length };
+  }
+
+  private idOf(key: string, sides: (Side | undefined)[], side: Side): number {
+    const id = this.ids.get(key) ?? sides.push(side) - 1;
+    this.ids.set(key, id);
+    return id;
+  }
+
+  /** With no left side, the chance that the word ends. */
+  private lift(right: Side, left: Side | undefined): number {
+    const { classes } = this;
+    const { wordClass, joints } = right;
+    if (isFused(joints)) {
+      const whole = this.endings.filter(({ form }) => form.length === 1 && fusedJointOf(form) === joints);
+      const afterWhole = sum(whole, (ending) => {
+        const side = { wordClass: classes.rightOf(ending), joints: FUSED_ENDS[joints] ?? 0 };
+        return classes.chance(wordClass, ending) * this.lift(side, left);
+      });
+      const rest = left && left.joints & joints ? classes.lift(wordClass, left.wordClass) : 0;
+      return (afterWhole + rest) / this.fusedChance(wordClass, joints);
+    }
+    const touching = this.touching[wordClass.index];
+    if (!left) {
+      if (!(joints & WORD_END)) return wordClass.group === 'VA' && joints & Joint.beforeSeup ? BARE_STEM : 0;
+      return sum(classes.lefts, (next) => classes.lift(wordClass, next) * next.share * (1 - touching[next.index]));
+    }
+    const fit = left.joints & joints ? 1 : left.joints & WORD_END && joints & WORD_END ? CLASH : 0;
+    return fit * classes.lift(wordClass, left.wordClass) * touching[left.wordClass.index];
+  }
+
+  /** The mean over the classes that a right id without a side stands for. */
+  private liftAfterSpace({ wordClass, joints }: Side, right: number): number {
+    if (!(joints & WORD_END)) return 0;
+    const { classes, touching } = this;
+    const spaced = (before: WordClass): number => 1 - touching[before.index][wordClass.index];
+    const weight = (before: WordClass): number =>
+      right === Right.space || rightOfWordEnd(before) === right ? 1 : right === Right.afterModifier ? NO_MODIFIER : 0;
+    return sum(
+      classes.rights,
+      (before) => weight(before) * before.share * classes.lift(before, wordClass) * spaced(before),
+    );
+  }
+}
+
+function rightOfWordEnd({ group, members }: WordClass): number {
+  if (/^(?:ETM|MM|NR|SN)$/.test(group)) return Right.afterModifier;
+  return new RegExp(`^(?:${NOUN}|mark)$`).test(group) || members[0].form === '의' ? Right.afterNoun : Right.afterPhrase;
+}
+
+function keyOf(direction: string, { wordClass, joints }: Side): string {
+  return `${direction} ${wordClass.index} ${joints}`;
+}
+
+function sum<T>(items: readonly T[], termOf: (item: T) => number): number {
+  return items.reduce((total, item) => total + termOf(item), 0);
 }

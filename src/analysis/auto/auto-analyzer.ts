@@ -18,6 +18,7 @@ import {
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
 import { bylineAt, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
 import { isSyllable } from './korean/hangul.ts';
+import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/word-before.ts';
 import { ATTACHED, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
 import { NAME, type Rules } from './rules.ts';
@@ -119,7 +120,11 @@ export class AutoAnalyzer implements Analyzer {
         continue;
       }
       if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, runs > 1);
-      else writer.addWord(start, length, hash);
+      else if (length <= LONGEST_AMBIGUOUS && isSyllable(first) && mayBeAmbiguous(hash)) {
+        const mark = markOfWordBefore(text, start, i);
+        if (mark === '') writer.addWord(start, length, hash);
+        else writer.addSpelling(mark + text.slice(start, i));
+      } else writer.addWord(start, length, hash);
       if (unit !== SPACE) continue;
       writer.gap = SPACED;
       i++;

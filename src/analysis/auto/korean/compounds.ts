@@ -8,8 +8,8 @@ const SHORTEST_COMPOUND = 4;
 const DISTINCT_SYLLABLES = 3;
 
 /** How the names of organisations end. */
-const ORGANISATION =
-  /(?:[청처]|위원회|협회|[가-힣]{4}[부원소회단당]|공사|공단|재단|은행|증권|그룹|전자|항공|식품|제약|신문|일보|통신|연합|학교|대학|병원|법원|지법|지검|고검|경찰서)$/;
+export const ORGANISATION =
+  /(?:[청처]|위원회|협회|학회|[가-힣]{4}[부원소회단당]|공사|공단|재단|은행|증권|그룹|전자|항공|식품|제약|신문|일보|통신|연합|학교|대학|병원|법원|지법|지검|고검|경찰서)$/;
 
 const isPrefix = (tag: number): boolean => tag === Tag.prefix;
 const isSuffix = (tag: number): boolean => tag === Tag.suffix;
@@ -42,13 +42,13 @@ export class CompoundSplitter {
     let prefix = '';
     // What follows a name is often more of the name.
     let needed: number = Trait.familiar;
-    for (const { tag, start, end, entry } of this.finder.find(compound, Tag.otherWord, true)) {
+    for (const { tag, start, end, entry } of this.finder.findInCompound(compound)) {
       const text = compound.slice(start, end);
       if (tag === Tag.unknown) return undefined;
       if (text.length > 1) {
         const isDistinct = text.length >= DISTINCT_SYLLABLES && needed === Trait.familiar;
         if (!isDistinct && !(lexicon.traitsOf(entry) & needed)) return undefined;
-        if (tag !== Tag.noun) needed = Trait.frequent;
+        if (tag !== Tag.noun) needed = Trait.common;
         nouns.push(prefix + text);
         prefix = '';
       } else if (nouns.length === 0 || tag === Tag.prefix) {

@@ -8,8 +8,10 @@ export function isSyllable(unit: number): boolean {
   return unit >= FIRST_SYLLABLE && unit < FIRST_SYLLABLE + SYLLABLES;
 }
 
-export function hasFinal(syllable: number): boolean {
-  return (syllable - FIRST_SYLLABLE) % FINALS !== 0;
+/** 0 if a syllable ends in a vowel, 1 if in ㄹ, and 2 if in another consonant. Particles have forms for each. */
+export function lastSound(syllable: number): number {
+  const final = (syllable - FIRST_SYLLABLE) % FINALS;
+  return final === 0 ? 0 : final === FINAL_RIEUL ? 1 : 2;
 }
 
 /** Whether a verb's form ends in ㄴ or ㄹ, as those do that stand before a noun. */
@@ -30,18 +32,34 @@ const followsVowel = syllableSet('가는를와로');
 const RO = '로'.charCodeAt(0);
 
 /** Whether a particle that starts with one syllable can follow another: 책이 and 차가, but not 책가. */
-export function agrees(syllable: number, particleStart: number): boolean {
+function agrees(syllable: number, particleStart: number): boolean {
   const final = (syllable - FIRST_SYLLABLE) % FINALS;
   if (final === 0) return !followsConsonant(particleStart);
   return !followsVowel(particleStart) || (particleStart === RO && final === FINAL_RIEUL);
 }
 
-const startsParticle = syllableSet('이가은는을를의에와과도만으로까부처보');
-const USUAL_PARTICLES = /(?:[이가은는을를의에와과도만]|으?로[는도서]?|에서[는도]?|에[는도게]|까지|부터|처럼|보다)$/y;
+const USUAL_PARTICLES =
+  '이 가 은 는 을 를 의 에 와 과 도 만 로 으로 에서 에는 에도 에게 까지 부터 처럼 보다 로는 로도 로서 으로는 으로도 으로서 에서는 에서도'.split(
+    ' ',
+  );
+const startsParticle = syllableSet(USUAL_PARTICLES.map(([first]) => first).join(''));
+const isParticle = syllableSet(USUAL_PARTICLES.filter(({ length }) => length === 1).join(''));
+const LONGER_PARTICLES = USUAL_PARTICLES.filter(({ length }) => length > 1);
+
+/** The usual particles, in the forms that a word takes. */
+export function particlesAfter(word: string): string[] {
+  return USUAL_PARTICLES.filter((particle) => endsInParticle(word + particle, word.length));
+}
 
 /** Whether all of a run from an index on is one of the usual particles, in the form that the syllable before it takes. */
 export function endsInParticle(run: string, index: number): boolean {
-  if (index >= run.length || run.length - index > 3 || !startsParticle(run.charCodeAt(index))) return false;
-  USUAL_PARTICLES.lastIndex = index;
-  return USUAL_PARTICLES.test(run) && agrees(run.charCodeAt(index - 1), run.charCodeAt(index));
+  const length = run.length - index;
+  if (length < 1 || length > 3) return false;
+  const first = run.charCodeAt(index);
+  if (!startsParticle(first) || !agrees(run.charCodeAt(index - 1), first)) return false;
+  if (length === 1) return isParticle(first);
+  for (const particle of LONGER_PARTICLES) {
+    if (particle.charCodeAt(0) === first && particle.length === length && run.endsWith(particle)) return true;
+  }
+  return false;
 }

@@ -5,18 +5,33 @@ import { NO_NODE, ROOT } from '../trie.ts';
 import { FIRST_SYLLABLE, SYLLABLES } from './hangul.ts';
 import { isNoun } from './tags.ts';
 
-/** Made from mecab-ko-dic by tools/korean-lexicon. */
+/** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
 export const LEXICON_FILE: URL = new URL('lexicon.bin', import.meta.url);
 /** The start of the file's SHA-256, so that the analyzer's fingerprint needs no reading of it. A test keeps it true. */
-export const LEXICON_DIGEST = '34841c7f94dcb6c9';
-/** Our costs are MeCab's divided by this. A reading that costs 8 more is e times less likely. */
-export const COST_UNIT = 100;
+export const LEXICON_DIGEST = 'f18a57d235b5132b';
+/** A cost is minus the natural logarithm of a chance, in these units. A reading that costs 4 more is e times less likely. */
+export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;
 
 /** An entry's left id says how it connects to the morpheme before. These belong to no entry. */
 export const Left = { space: 0, unknown: 1 } as const;
-/** An entry's right id says how it connects to the morpheme after. `noun` is one whose last sound is not known. */
-export const Right = { space: 0, number: 1, noun: 2, vowelNoun: 3, consonantNoun: 4 } as const;
+/** An entry's right id says how it connects to the morpheme after. These belong to no entry. */
+export const Right = {
+  /** A space after any word. The next three say more of the word before the space. */
+  space: 0,
+  /** A noun or a mark, or no word at all. */
+  afterNoun: 1,
+  /** 새, 좋은, 할 or a number. */
+  afterModifier: 2,
+  /** A particle, an adverb or any other ending. */
+  afterPhrase: 3,
+  number: 4,
+  /** One whose last sound is not known. */
+  noun: 5,
+  vowelNoun: 6,
+  rieulNoun: 7,
+  consonantNoun: 8,
+} as const;
 
 /** The tables in the file. */
 export interface StoredLexicon {
@@ -41,19 +56,32 @@ export interface StoredLexicon {
   /** By syllable: its cost within an unknown noun, and at the end of one. */
   readonly innerCosts: Uint8Array;
   readonly lastCosts: Uint8Array;
+  /** The same in a person's name of three syllables. */
+  readonly surnameCosts: Uint8Array;
+  readonly givenNameCosts: Uint8Array;
+  /** The written words whose terms depend on the word before them, with spaces between them: 보고, 수도. */
+  readonly ambiguous: string;
+  /** The others that only look like a familiar noun, bare or with a particle: 대한, 하지만. */
+  readonly notPlain: string;
 }
 
 /** The morphemes of Korean, found by their spelling. */
 export class Lexicon {
   readonly tables: StoredLexicon;
+  readonly ambiguous: ReadonlySet<string>;
+  readonly notPlain: ReadonlySet<string>;
   /** By node, side by side: its first child and its first entry. Each range ends where the next node's starts. */
   private readonly firsts: Int32Array;
   /** The root's children, by syllable. */
   private readonly firstNodes = new Int32Array(SYLLABLES).fill(NO_NODE);
   private readonly stems: string[];
 
-  constructor() {
-    this.tables = deserialize(brotliDecompressSync(readFileSync(LEXICON_FILE), { chunkSize: 1 << 23 }));
+  constructor(
+    tables: StoredLexicon = deserialize(brotliDecompressSync(readFileSync(LEXICON_FILE), { chunkSize: 1 << 23 })),
+  ) {
+    this.tables = tables;
+    this.ambiguous = new Set(tables.ambiguous.split(' '));
+    this.notPlain = new Set(tables.notPlain.split(' '));
     const { labels, childCounts, entryCounts, stems } = this.tables;
     const firsts = new Int32Array(2 * labels.length + 2);
     firsts[0] = ROOT + 1;

@@ -1,14 +1,16 @@
 import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
-import { NO_NODE, ROOT } from '../trie.ts';
+import * as trie from '../trie.ts';
 import * as rules from './costs.ts';
 import * as hangul from './hangul.ts';
-import { Left, type Lexicon, NO_ENTRY, Right } from './lexicon.ts';
+import * as ids from './lexicon.ts';
 import * as partsOfSpeech from './tags.ts';
 
 // Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Cost, JOIN_COSTS, placementCost } = rules;
-const { agrees, endsInParticle, FIRST_SYLLABLE, hasFinal, syllableSet } = hangul;
-const { isNoun, isNounOrAffix, isParticle, TAGS, Tag, Trait } = partsOfSpeech;
+const { NO_NODE, ROOT } = trie;
+const { Cost } = rules;
+const { endsInParticle, FIRST_SYLLABLE, lastSound } = hangul;
+const { Left, NO_ENTRY, Right } = ids;
+const { isNoun, isNounOrAffix, Tag, Trait } = partsOfSpeech;
 
 export interface Morpheme {
   readonly tag: number;
@@ -19,23 +21,20 @@ export interface Morpheme {
 }
 
 const LONGEST_UNKNOWN = 12;
+const PERSON_SYLLABLES = 3;
 /** A path that costs this much more than the best to its position is dropped. */
-const BEAM = 45;
-const UNREACHED = 1 << 28;
+const BEAM = 22;
+/** No morpheme starts at a position that costs this much more to reach than a later one. */
+const OVERTAKEN = 2;
+const UNREACHED = 1 << 24;
 const PATH_BITS = 5;
 /** No position keeps more paths than this. */
 const PATHS_PER_POSITION = 1 << PATH_BITS;
-/** Only after a vowel can the copula leave out its 이: 의자다, but 책상이다. */
-const startsFullCopula = syllableSet('이인일임입잉');
-/** Before the forms of these verbs, 안 is "not", and no noun or suffix. */
-const startsBasicVerb = syllableSet('하한할함합해했되된될됨됩돼됐보본볼봄봐봤가간감갔나난남났오온옴와왔');
-const AN = '안'.charCodeAt(0);
-const isAdverb = (tag: number): boolean => tag === Tag.adverb;
-const isFormOfHadaOrDoeda = syllableSet('한할해함된될됨돼');
+const UI = '의'.charCodeAt(0);
 
 /** Finds the likeliest morphemes of a run of Hangul (Viterbi), in time linear in its length. */
 export class MorphemeFinder {
-  private readonly lexicon: Lexicon;
+  private readonly lexicon: ids.Lexicon;
   /** A path is the cheapest reading up to a position that ends in one right id. A position's paths lie side by side. */
   private readonly costs = new Int32Array((MAX_TOKEN_LENGTH + 1) * PATHS_PER_POSITION);
   private readonly rights = new Uint16Array(this.costs.length);
@@ -45,146 +44,147 @@ export class MorphemeFinder {
   private readonly pathCounts = new Uint8Array(MAX_TOKEN_LENGTH + 1);
   /** By position: the cost of its best path. */
   private readonly bestCosts = new Int32Array(MAX_TOKEN_LENGTH + 1);
-  /** By left id: its cheapest connection. */
-  private readonly leastConnections: Int8Array;
+  /** By position: whether the rest of the run is a usual particle. */
+  private readonly hasParticle = new Uint8Array(MAX_TOKEN_LENGTH + 1);
+  private readonly syllables = new Uint16Array(MAX_TOKEN_LENGTH + 1);
   /** The path that `cheapestBefore` chose. */
   private chosen = 0;
   private length = 0;
 
-  constructor(lexicon: Lexicon) {
+  constructor(lexicon: ids.Lexicon) {
     this.lexicon = lexicon;
-    const { connections, rightIds } = lexicon.tables;
-    this.leastConnections = new Int8Array(connections.length / rightIds).map((_, left) =>
-      Math.min(...connections.subarray(left * rightIds, (left + 1) * rightIds)),
-    );
   }
 
-  /** `before` is the tag of what touches the run's start. With `onlyNouns`, the run is read as one compound. */
-  find(run: string, before: number, onlyNouns = false): Morpheme[] {
-    const plain = before === Tag.space ? this.plainNoun(run) : undefined;
-    if (plain) return plain;
-    for (let position = 0; position <= run.length; position++) {
+  /** `right` is the right id of what stands before the run. */
+  find(run: string, right: number): Morpheme[] {
+    return (right === Right.space ? this.plainNoun(run) : undefined) ?? this.search(run, right);
+  }
+
+  /** The parts of a run that is known to be one noun. */
+  findInCompound(run: string): Morpheme[] {
+    return this.search(run, Right.space, true);
+  }
+
+  /** `find` without its short cut. */
+  search(run: string, right: number, onlyNouns = false): Morpheme[] {
+    const { length } = run;
+    for (let position = 0; position <= length; position++) {
       this.pathCounts[position] = 0;
       this.bestCosts[position] = UNREACHED;
+      this.syllables[position] = position < length ? run.charCodeAt(position) : 0;
+      this.hasParticle[position] = position > 0 && endsInParticle(run, position) ? 1 : 0;
     }
-    this.length = run.length;
-    const right = before === Tag.space ? Right.space : before === Tag.number ? Right.number : Right.noun;
-    this.reach(0, right, 0, before, NO_ENTRY);
-    for (let start = 0; start < run.length; start++) {
+    this.length = length;
+    this.keep(0, right, 0, Tag.space, NO_ENTRY);
+    for (let start = 0; start < length; start++) {
+      if (this.isOvertaken(start)) continue;
       this.prune(start);
-      this.tryKnown(run, start, onlyNouns);
+      this.tryKnown(start, this.cuttingCost(run, start), onlyNouns);
       this.tryUnknown(run, start);
     }
     const morphemes: Morpheme[] = [];
-    for (let path = run.length * PATHS_PER_POSITION, end = run.length; end > 0; path = this.previous[path]) {
-      const start = Math.floor(this.previous[path] / PATHS_PER_POSITION);
+    for (let path = length * PATHS_PER_POSITION, end = length; end > 0; path = this.previous[path]) {
+      const start = this.previous[path] >> PATH_BITS;
       morphemes.push({ tag: this.tags[path], start, end, entry: this.entries[path] });
       end = start;
     }
     return morphemes.reverse();
   }
 
-  /** A familiar noun, bare or with one particle, is read as that and nothing else, so that all its forms agree. */
+  /** Many words are a common noun, bare or with one particle. The lexicon lists those that only look like one. */
   private plainNoun(run: string): Morpheme[] | undefined {
     const { lexicon } = this;
-    let found: Morpheme | undefined;
+    let found = NO_ENTRY;
+    let length = 0;
     for (let end = 1, node = ROOT; end <= run.length; end++) {
       node = lexicon.child(node, run.charCodeAt(end - 1));
       if (node === NO_NODE) break;
       const entry = end > 1 && (end === run.length || endsInParticle(run, end)) ? lexicon.entryAt(node) : NO_ENTRY;
       if (entry === NO_ENTRY) continue;
-      const traits = lexicon.traitsOf(entry);
-      if (traits & Trait.looksInflected && end === run.length) continue;
-      found =
-        traits & Trait.unambiguous && lexicon.tagOf(entry) !== Tag.person
-          ? { tag: lexicon.tagOf(entry), start: 0, end, entry }
-          : undefined;
+      found = entry;
+      length = end;
     }
-    if (found === undefined) return undefined;
-    if (found.end === run.length) return [found];
-    // 하지만 is no form of 하지.
-    if (lexicon.find(run, 0, run.length, isAdverb) !== NO_ENTRY) return undefined;
-    return [found, { tag: Tag.particle, start: found.end, end: run.length, entry: NO_ENTRY }];
+    if (!(lexicon.traitsOf(found) & Trait.common) || lexicon.notPlain.has(run)) return undefined;
+    const noun = { tag: lexicon.tagOf(found), start: 0, end: length, entry: found };
+    if (length === run.length) return [noun];
+    return [noun, { tag: Tag.particle, start: length, end: run.length, entry: NO_ENTRY }];
   }
 
-  private tryKnown(run: string, start: number, onlyNouns: boolean): void {
-    const { lexicon, bestCosts, leastConnections } = this;
+  private isOvertaken(position: number): boolean {
+    const { bestCosts } = this;
+    const last = Math.min(this.length, position + LONGEST_UNKNOWN);
+    for (let later = position + 1; later <= last; later++) {
+      if (bestCosts[later] + OVERTAKEN < bestCosts[position]) return true;
+    }
+    return false;
+  }
+
+  private tryKnown(start: number, cutting: number, onlyNouns: boolean): void {
+    const { lexicon, bestCosts, length } = this;
     const { entryClasses, classLefts, classRights, classCosts, classTags, classTraits } = lexicon.tables;
-    const isNegation = negatesAt(run, start);
-    const cutting = this.cuttingCost(run, start);
-    for (let end = start + 1, node = ROOT; end <= run.length; end++) {
-      node = lexicon.child(node, run.charCodeAt(end - 1));
+    for (let end = start + 1, node = ROOT; end <= length; end++) {
+      node = lexicon.child(node, this.syllables[end - 1]);
       if (node === NO_NODE) return;
       for (let entry = lexicon.firstEntry(node), last = lexicon.firstEntry(node + 1); entry < last; entry++) {
         const type = entryClasses[entry];
         const tag = classTags[type];
         if (onlyNouns && !isNounOrAffix(tag)) continue;
-        // Most entries of a syllable lose even with their best connection, which is quicker to tell.
-        const least = bestCosts[start] + classCosts[type] + leastConnections[classLefts[type]];
-        if (
-          !isNoun(tag) &&
-          (end === run.length ? least + this.endCost(classRights[type], tag) : least - BEAM) > bestCosts[end]
-        )
-          continue;
-        let cost = classCosts[type] + this.cheapestBefore(start, classLefts[type], tag);
-        if (!isNoun(tag) && cost > bestCosts[end] + BEAM) continue;
-        if (isNoun(tag)) cost += this.nounCost(run, start, end, tag, classTraits[type]);
-        else if (start > 0) cost += grammarCost(run, start, end, tag);
-        // 1인가구 and 3일간 start with a counter.
-        else if (tag === Tag.copula && this.tags[0] === Tag.number && run[0] !== '이') cost += Cost.clash;
-        if (isNegation && end === start + 1 && tag !== Tag.adverb) cost += Cost.clash;
-        if (end === start + 1 && (isNoun(tag) || (start > 0 && tag <= Tag.counter))) cost += cutting;
+        let cost = classCosts[type] + this.cheapestBefore(start, classLefts[type]);
+        if (isNoun(tag)) cost += this.nounCost(start, end, classTraits[type]);
+        if (cost > bestCosts[end] + BEAM) continue;
+        if (end === start + 1 && tag <= Tag.counter) cost += cutting;
+        if (tag === Tag.particle && end === length && this.hasParticle[start]) cost += Cost.lastParticle;
+        else if (this.tags[this.chosen] === Tag.unknown) {
+          if (tag < Tag.verbSuffix && tag !== Tag.suffix) cost += Cost.besideUnknown;
+          else if (tag >= Tag.copula && start === length - 1) cost += Cost.rareAfterUnknown;
+        }
         this.reach(end, classRights[type], cost, tag, entry);
       }
     }
   }
 
-  /** For a noun after the chosen path. */
-  private nounCost(run: string, start: number, end: number, tag: number, traits: number): number {
-    const before = this.tags[this.chosen];
-    const isRare = (traits & Trait.frequent) === 0;
-    if (before === Tag.number) return isRare ? Cost.nounAfterNumber : 0;
-    const cost = start > 0 && isRare && !isNounOrAffix(before) ? Cost.rareAfterMissingSpace : 0;
-    if (end - start > 1) return cost + placementCost(run, start, end, tag, traits);
-    if (start === 0) return 0;
-    if (!isNounOrAffix(before)) return cost + Cost.syllableAfterMissingSpace;
-    if (endsInParticle(run, end)) return Cost.syllableBeforeParticle;
-    return traits & Trait.sinoKorean ? Cost.sinoKoreanSyllable : Cost.nativeSyllable;
+  private nounCost(start: number, end: number, traits: number): number {
+    if (start > 0) return end - start === 1 ? Cost.innerSyllable : 0;
+    const before = this.rights[0];
+    if (end === 1 || !(traits & Trait.common) || before > Right.afterPhrase) return 0;
+    if (end < this.length && !this.hasParticle[end]) return end > 2 ? Cost.longFirstNoun : 0;
+    if (before !== Right.afterNoun) return Cost.wholeNoun;
+    return end === this.length ? Cost.bareNounAfterNoun : Cost.wholeNounAfterNoun;
   }
 
-  /** For the syllable at an index, if it and the next make a noun at the start or the end of the run: 문 in 배송문의. */
+  /** For the syllable at an index, if it and the next make a noun that only looks like a suffix and a particle. */
   private cuttingCost(run: string, index: number): number {
-    // 부도 is mostly the end of a ministry's name, with a particle.
-    const mayCut =
-      index === 0 ? run.length > 1 && this.tags[0] !== Tag.number : index === run.length - 2 && run[index] !== '부';
-    const traits = mayCut ? this.lexicon.traitsOf(this.lexicon.find(run, index, index + 2)) : 0;
-    if (traits & Trait.looksInflected) return 0;
-    if (index === 0) return traits & Trait.familiar ? Cost.cutsFamiliarNoun : 0;
     // Many nouns for an act end in 의. With another particle, as in 한미일과, the noun must be a frequent one.
-    const isLikely = traits & Trait.unambiguous && (traits & Trait.frequent || run[index + 1] === '의');
-    return isLikely ? Cost.cutsLastNoun : 0;
+    const mayBeAct = this.syllables[index + 1] === UI;
+    if (index < 2 || !(mayBeAct || (index === this.length - 2 && this.hasParticle[index + 1]))) return 0;
+    const traits = this.lexicon.traitsOf(this.lexicon.find(run, index, index + 2));
+    return traits & (mayBeAct ? Trait.common : Trait.frequent) ? Cost.cutsNoun : 0;
   }
 
   private tryUnknown(run: string, start: number): void {
-    const { innerCosts, lastCosts } = this.lexicon.tables;
-    let cost = this.cheapestBefore(start, Left.unknown, Tag.unknown) + Cost.unknown;
-    if (this.tags[this.chosen] === Tag.number) cost += Cost.besideUnknown;
-    for (let end = start + 1; end <= Math.min(run.length, start + LONGEST_UNKNOWN); end++) {
-      if (end - start > 2 && negatesAt(run, end - 1)) return;
-      const unit = run.charCodeAt(end - 1);
-      const total = cost + lastCosts[unit - FIRST_SYLLABLE] + (end - start === 1 ? Cost.unknownOfOneSyllable : 0);
+    const { lexicon, syllables, length } = this;
+    const { innerCosts, lastCosts, surnameCosts, givenNameCosts } = lexicon.tables;
+    const touches = start > 0 || this.rights[0] === Right.number;
+    const before = this.cheapestBefore(start, Left.unknown) + (touches ? Cost.besideUnknown : 0);
+    let inner = before + Cost.unknown;
+    for (let end = start + 1; end <= Math.min(length, start + LONGEST_UNKNOWN); end++) {
+      const last = syllables[end - 1] - FIRST_SYLLABLE;
+      let cost = inner + lastCosts[last];
+      inner += innerCosts[last];
+      if (end - start === PERSON_SYLLABLES) {
+        const given = givenNameCosts[syllables[start + 1] - FIRST_SYLLABLE] + givenNameCosts[last];
+        cost = Math.min(cost, before + Cost.unknownPerson + surnameCosts[syllables[start] - FIRST_SYLLABLE] + given);
+      }
+      if (cost > this.bestCosts[end] + BEAM) continue;
       // 배송문의 is two known nouns, and no unknown one with a particle.
-      const mayCut = start === 0 && end > 2 && end === run.length - 1;
-      const first = mayCut ? this.lexicon.traitsOf(this.lexicon.find(run, 0, end - 1)) : 0;
-      const cutting = first & Trait.familiar ? this.cuttingCost(run, end - 1) : 0;
-      this.reach(end, hasFinal(unit) ? Right.consonantNoun : Right.vowelNoun, total + cutting, Tag.unknown, NO_ENTRY);
-      cost += innerCosts[unit - FIRST_SYLLABLE] + Cost.unknownSyllable;
+      const cutting = start === 0 && end === length - 1 ? this.cuttingCost(run, end - 1) : 0;
+      if (cutting > 0 && lexicon.traitsOf(lexicon.find(run, 0, end - 1)) & Trait.common) cost += cutting;
+      this.reach(end, Right.vowelNoun + lastSound(syllables[end - 1]), cost, Tag.unknown, NO_ENTRY);
     }
   }
 
-  private cheapestBefore(position: number, left: number, tag: number): number {
-    const { costs, rights, tags } = this;
-    const joins = tag * TAGS;
+  private cheapestBefore(position: number, left: number): number {
+    const { costs, rights } = this;
     const { connections, rightIds } = this.lexicon.tables;
     const row = left * rightIds;
     const first = position * PATHS_PER_POSITION;
@@ -192,7 +192,7 @@ export class MorphemeFinder {
     let least = UNREACHED;
     for (let i = this.pathCounts[position] - 1; i >= 0; i--) {
       const path = first + i;
-      const cost = costs[path] + connections[row + rights[path]] + JOIN_COSTS[joins + tags[path]];
+      const cost = costs[path] + connections[row + rights[path]];
       const difference = ((cost << PATH_BITS) | i) - least;
       least += difference & (difference >> 31);
     }
@@ -204,12 +204,12 @@ export class MorphemeFinder {
   private reach(position: number, right: number, cost: number, tag: number, entry: number): void {
     if (position < this.length) this.keep(position, right, cost, tag, entry);
     // Only the space can follow, so the last position needs one path.
-    else this.keep(position, Right.space, cost + this.endCost(right, tag), tag, entry);
+    else this.keep(position, Right.space, cost + this.endCost(right), tag, entry);
   }
 
-  private endCost(right: number, tag: number): number {
+  private endCost(right: number): number {
     const { connections, rightIds } = this.lexicon.tables;
-    return connections[Left.space * rightIds + right] + JOIN_COSTS[Tag.space * TAGS + tag];
+    return connections[Left.space * rightIds + right];
   }
 
   private keep(position: number, right: number, cost: number, tag: number, entry: number): void {
@@ -245,18 +245,4 @@ export class MorphemeFinder {
     }
     this.pathCounts[position] = kept - first;
   }
-}
-
-function negatesAt(run: string, index: number): boolean {
-  return run.charCodeAt(index) === AN && index + 1 < run.length && startsBasicVerb(run.charCodeAt(index + 1));
-}
-
-/** For what is no noun, after the first syllable of a run. */
-function grammarCost(run: string, start: number, end: number, tag: number): number {
-  const [before, first] = [run.charCodeAt(start - 1), run.charCodeAt(start)];
-  if (isParticle(tag)) return agrees(before, first) ? 0 : Cost.clash;
-  if (tag === Tag.copula) return hasFinal(before) && !startsFullCopula(first) ? Cost.clash : 0;
-  const isWord = tag >= Tag.numeral && tag <= Tag.adjectiveSuffix && tag !== Tag.auxiliary;
-  if (!isWord || end - start > 1 || isFormOfHadaOrDoeda(first)) return 0;
-  return end === run.length ? Cost.loneLastSyllable : tag < Tag.verb ? Cost.loneInnerSyllable : 0;
 }

@@ -12,8 +12,8 @@ const generalNouns = new Set(GENERAL_NOUNS);
 const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general };
 const looseSuffixes = new Set(LOOSE_SUFFIXES);
 const adverbsAsNouns = new Set(ADVERBS_AS_NOUNS);
-/** Before a frequent noun these are no prefix, but words that lack their space: 이영화, 내인생. */
-const DETERMINERS = '이그내제한두세뭔몇첫왜또잘더좀꼭안못';
+/** Before a familiar noun these are no prefix, but words that lack their space: 이영화, 내인생. */
+const DETERMINERS = '이그내나제한두세뭔몇첫현각왜또잘더좀꼭안못';
 /** Bound nouns that only follow a verb, and so never end a compound. */
 const AFTER_VERBS = '것거게걸건듯수줄데';
 /** Other bound nouns and counters of one syllable are plain nouns too: 김, 법, 맛. */
@@ -23,8 +23,6 @@ const ONLY_COUNTERS = /^(?:가지|마리|번째|개월|주일|주간|만원|퍼�
 const AFTER_NAMES = '씨님들앞측때';
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
 const ANONYMOUS = /^[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)$/;
-/** Before 하다, a stem that is both is a noun only if it costs this much less as one: 행복 is, and 충분 is not. */
-const NOUN_OVER_ROOT = 5;
 
 const isCommonNoun = (tag: number): boolean => tag === Tag.noun;
 const isRootTag = (tag: number): boolean => tag === Tag.root;
@@ -42,14 +40,14 @@ export function startsNoun(reading: Reading, index: number, before: number): boo
   }
   if (isNoun(tag) || isNounToo(reading, index)) return true;
   if (index === 0 && end === 1 && before === Tag.space && (tag === Tag.boundNoun || tag === Tag.counter)) {
-    if (!ONLY_BOUND.includes(reading.run[0]) && reading.lexicon.find(reading.run, 0, 1, isCommonNoun) !== NO_ENTRY)
-      return true;
+    const mayBeNoun = !ONLY_BOUND.includes(reading.run[0]) && reading.tagOf(1) !== Tag.ending;
+    if (mayBeNoun && reading.lexicon.find(reading.run, 0, 1, isCommonNoun) !== NO_ENTRY) return true;
   }
   // One syllable before a noun is its prefix, or the start of a name, whatever else it could be.
   if (end - start > 1 || !isNoun(reading.tagOf(index + 1)) || (start === 0 && before !== Tag.space)) return false;
   if (tag !== Tag.prefix && (start > 0 || tag >= Tag.verb)) return false;
   const next = reading.lexicon.traitsOf(reading.morphemes[index + 1].entry);
-  return !(DETERMINERS.includes(reading.run[start]) && next & Trait.frequent);
+  return tag === Tag.prefix || !(DETERMINERS.includes(reading.run[start]) && next & Trait.familiar);
 }
 
 /** Whether a morpheme belongs to the noun or compound before it, which has so many syllables. */
@@ -62,7 +60,11 @@ function continuesNoun(reading: Reading, index: number, syllables: number): bool
   const next = reading.tagOf(index + 1);
   // 김태중 is a name, and no "while".
   const mayEndName = syllables === 2 && reading.tagOf(index - 1) >= Tag.person && isNoun(reading.tagOf(index - 1));
-  if (looseSuffixes.has(text)) return (syllables === 1 && isNoun(tag)) || (mayEndName && !AFTER_NAMES.includes(text));
+  if (looseSuffixes.has(text))
+    return (
+      (syllables === 1 && (isNoun(next) || isListedWithLast(reading, index))) ||
+      (mayEndName && !AFTER_NAMES.includes(text))
+    );
   if (text === '적') return syllables === 1;
   // 구조상 is "in its structure", and 책임자인 is "who is in charge".
   if (text === '상' && tag === Tag.suffix) return isNounOrAffix(next);
@@ -72,15 +74,23 @@ function continuesNoun(reading: Reading, index: number, syllables: number): bool
   return (tag === Tag.boundNoun || tag === Tag.counter) && text.length === 1 && !AFTER_VERBS.includes(text);
 }
 
+/** Whether a syllable and the one before it make a noun, as in 형님 and 극중. */
+function isListedWithLast({ lexicon, run, morphemes }: Reading, index: number): boolean {
+  const { start, end } = morphemes[index];
+  return end - start === 1 && run[start] !== '들' && lexicon.find(run, start - 1, end) !== NO_ENTRY;
+}
+
 /** Whether a morpheme is no word without the suffix that follows it, as 깨끗 is in 깨끗하다. */
 function isRoot(reading: Reading, index: number): boolean {
   if (!isVerbalSuffix(reading.tagOf(index + 1))) return false;
   const { lexicon, run } = reading;
   const { tag, start, end } = reading.morphemes[index];
-  if (tag !== Tag.root && (!isNoun(tag) || end - start === 1)) return false;
-  const [root, noun] = [lexicon.find(run, start, end, isRootTag), lexicon.find(run, start, end, isCommonNoun)];
-  if (root === NO_ENTRY) return false;
-  return noun === NO_ENTRY || end - start === 1 || lexicon.costOf(root) - lexicon.costOf(noun) < NOUN_OVER_ROOT;
+  if (tag !== Tag.root && !isNoun(tag)) return false;
+  // A noun of one syllable says too little: 욕하다 and 촌스럽다 are words of their own.
+  if (end - start === 1) return tag === Tag.root || index === 0 || !isNounOrAffix(reading.tagOf(index - 1));
+  if (lexicon.find(run, start, end, isRootTag) === NO_ENTRY) return false;
+  // 유치하다 is "childish" as an adjective, and "to attract" as a verb.
+  return reading.tagOf(index + 1) === Tag.adjectiveSuffix || lexicon.find(run, start, end, isCommonNoun) === NO_ENTRY;
 }
 
 /** 달러 is a counter, 완벽 a root and 단지 an adverb. They count as nouns, as they do when a particle follows. */
@@ -110,7 +120,7 @@ export function addNoun(
   const isUnknown = morphemes[next - 1].tag === Tag.unknown;
   if (isUnknown && end - start > 2 && AFTER_NAMES.includes(run[end - 1])) end--;
   const text = run.slice(start, end);
-  if (text.length <= 3 && isAnonymous(reading, text)) {
+  if (text.length <= 3 && isAnonymous(reading, text + (/^(?:모씨?|씨)/.exec(run.slice(end))?.[0] ?? ''))) {
     word.gap = Math.max(word.gap, Gap.pause);
     return next;
   }

@@ -26,37 +26,27 @@ export const Tag = {
   adjectiveSuffix: 18,
   copula: 19,
   particle: 20,
-  /** One that no other particle can follow, such as 를 or 도. */
-  closingParticle: 21,
-  ending: 22,
+  ending: 21,
   /** What lies outside the run: a space, or else a number or another word that touches it. */
-  space: 23,
-  number: 24,
-  otherWord: 25,
+  space: 22,
+  number: 23,
+  otherWord: 24,
 } as const;
-
-export const TAGS = 26;
 
 /** Flags for what else is known of a noun. */
 export const Trait = {
-  /** In everyday use, unlike most of the lexicon's nouns. */
+  /** In use, alone or in compounds, unlike most of the lexicon's nouns. */
   familiar: 1,
   /** Among the commonest few thousand. */
   frequent: 2,
   /** It can be written in Hanja. */
   sinoKorean: 4,
-  /** At the end of a word it is more likely a familiar noun with a particle or 하다, as 접촉도 and the name 이용한 are. */
-  looksInflected: 8,
-  /** Familiar, and not spelled like a more common word of another kind, as 대한 and 너무 are. */
-  unambiguous: 16,
+  /** Among the commonest twelve thousand or so. */
+  common: 8,
 } as const;
 
 export function isNoun(tag: number): boolean {
   return tag <= Tag.unknown;
-}
-
-export function isParticle(tag: number): boolean {
-  return tag === Tag.particle || tag === Tag.closingParticle;
 }
 
 /** Whether it can be part of a compound noun. */

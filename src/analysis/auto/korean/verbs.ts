@@ -14,8 +14,8 @@ const NEGATIONS = new Map([
   ['못', '못하다'],
   ['못하', '못하다'],
 ]);
-/** How a verb ends before 않다 or 못하다. */
-export const BEFORE_NEGATION = /(?:지[는도가를]?|[진질치])$/;
+/** How a verb ends before 않다 or 못하다. In 가려진 and 떨어질, the last syllable is a form of 지다. */
+export const BEFORE_NEGATION = /(?:지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])$/;
 
 const isVerb = (tag: number): boolean => tag === Tag.verb;
 
@@ -31,12 +31,14 @@ export function addVerb(reading: Reading, first: number, word: Word): number {
   let next = first + 1;
   while (stem !== undefined && continuesVerb(reading, next)) next++;
   const text = reading.run.slice(start, reading.morphemes[next - 1].end);
-  // A verb and its negation stay side by side, so that a keyword can show both.
+  // A verb and its negation stay side by side, so that a keyword can show both. So do 의미 and 없다 in one word.
   const last = word.tokens.at(-1);
+  const isLack =
+    stem === '없' && start > 0 && word.gap === Gap.none && last !== undefined && last.kind <= Kind.loanword;
   const isBound = negation ? last?.kind === Kind.predicate || last?.kind === Kind.adverb : last?.kind === Kind.negator;
-  if (start > 0 && !isBound) word.gap = Math.max(word.gap, Gap.pause);
+  if (start > 0 && !isBound && !isLack) word.gap = Math.max(word.gap, Gap.pause);
   const term = negation ?? `${stem}다`;
-  const kind = negation ? (stem === '안되' ? Kind.predicate : Kind.negator) : kindOfVerb(text, term);
+  const kind = isLack || stem === '안되' ? Kind.predicate : negation ? Kind.negator : kindOfVerb(text, term);
   addToken(word, text, term, kind);
   if (stem !== undefined && !BEFORE_NEGATION.test(text)) word.gap = Gap.pause;
   return next;
@@ -55,6 +57,7 @@ function stemAt(reading: Reading, index: number): string | undefined {
     }
     return tag === Tag.verb || start === 0 || NEGATIONS.has(stem) ? stem : undefined;
   }
+  if (tag === Tag.adverb && reading.textOf(index) === '없이') return '없';
   if (isVerbalSuffix(tag) && index > 0 && reading.tagOf(index - 1) === Tag.adverb) return reading.lexicon.stemOf(entry);
   if (!isVerbalSuffix(reading.tagOf(index + 1))) return undefined;
   const isRoot = tag === Tag.root || isNoun(tag) || (tag === Tag.adverb && end - start > 1);

@@ -4,8 +4,8 @@ import { normalize } from '../characters.ts';
 import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
 import { endsInParticle } from './hangul.ts';
-import { NO_ENTRY } from './lexicon.ts';
-import { isParticle, Tag, Trait } from './tags.ts';
+import { NO_ENTRY, Right } from './lexicon.ts';
+import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
 
 /** Put before Hangul that touches a bracket, a quote or a name, where 은 is a particle and not silver. */
@@ -13,6 +13,9 @@ export const ATTACHED = ')';
 
 /** Put before the words of a byline, which are terms but no keywords. */
 export const IN_BYLINE = '[';
+
+/** Put before an ambiguous word, by what it follows. With neither, it is read as it is after a noun. */
+export const [AFTER_MODIFIER, AFTER_PHRASE] = ['<', '>'];
 
 const ONLY_HANGUL = /^[가-힣]+$/;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
@@ -36,6 +39,11 @@ export function hangul(): HangulReader {
 export function readKorean(written: string, alphabetic: AlphabeticReader, word: Word): void {
   if (ONLY_HANGUL.test(written)) {
     hangul().read(written, Tag.space, word);
+    return;
+  }
+  if (written[0] === AFTER_MODIFIER || written[0] === AFTER_PHRASE) {
+    const [run, right] = [written.slice(1), written[0] === AFTER_MODIFIER ? Right.afterModifier : Right.afterPhrase];
+    hangul().readMorphemes(run, hangul().finder.find(run, right), Tag.space, word);
     return;
   }
   if (written[0] === IN_BYLINE) {
@@ -94,8 +102,8 @@ function startsWithCounter(following: string): boolean {
   const run = /^[가-힣]{1,8}/.exec(following)?.[0];
   if (run === undefined || !COUNTERS.includes(run[0]) || run === '만') return false;
   if (startsWithNoun(run) && !endsInParticle(run, 1)) return /^(?:시간|주년|주일|분기|차례|만원|개월|단계)/.test(run);
-  const [{ tag, end }] = hangul().finder.find(run, Tag.number);
-  return (end === 1 || tag === Tag.counter || tag === Tag.numeral) && !isParticle(tag);
+  const [{ tag, end }] = hangul().finder.find(run, Right.number);
+  return (end === 1 || tag === Tag.counter || tag === Tag.numeral) && tag !== Tag.particle;
 }
 
 function readAfterNumber(run: string, word: Word): void {

@@ -1,0 +1,72 @@
+import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
+import { endsLikeModifier, isSyllable } from './hangul.ts';
+import { Right } from './lexicon.ts';
+import { Tag } from './tags.ts';
+import { AFTER_MODIFIER, AFTER_PHRASE, hangul } from './written-word.ts';
+
+/** A noun of two syllables, and a particle of three. */
+export const LONGEST_AMBIGUOUS = 5;
+const FILTER_BITS = 18;
+/** How a word ends shows in its last few syllables. */
+const MOST_SYLLABLES = 6;
+const MOST_REMEMBERED = 20_000;
+const [SPACE, ZERO, NINE] = Buffer.from(' 09');
+
+/** A bit for the hash of each ambiguous word. */
+let filter: Uint8Array | undefined;
+/** By the end of a word: the mark of an ambiguous word after it. */
+const marks = new Map<string, string>();
+
+/** Whether a word of Hangul may be one whose terms depend on the word before it. This is quick, and seldom wrongly true. */
+export function mayBeAmbiguous(hash: number): boolean {
+  filter ??= newFilter();
+  const bit = bitOf(hash);
+  return (filter[bit >> 3] & (1 << (bit & 7))) !== 0;
+}
+
+function bitOf(hash: number): number {
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS);
+}
+
+function newFilter(): Uint8Array {
+  const bits = new Uint8Array(1 << (FILTER_BITS - 3));
+  for (const word of hangul().lexicon.ambiguous) {
+    let hash = HASH_SEED;
+    for (let i = 0; i < word.length; i++) hash = hashUnit(hash, word.charCodeAt(i));
+    bits[bitOf(hash) >> 3] |= 1 << (bitOf(hash) & 7);
+  }
+  return bits;
+}
+
+/**
+ * The mark to put before a word that follows a space, or none. 수도 is a noun in 서울 수도, and grammar in 할 수도. 보고 is a
+ * verb in 영화를 보고 울었다, and a noun at the end of the headline 국회에 보고.
+ */
+export function markOfWordBefore(text: string, start: number, end: number): string {
+  if (!hangul().lexicon.ambiguous.has(text.slice(start, end))) return '';
+  const last = text.charCodeAt(start - 2);
+  if (last >= ZERO && last <= NINE) return AFTER_MODIFIER;
+  if (!isSyllable(last)) return '';
+  let from = start - 2;
+  while (start - 1 - from < MOST_SYLLABLES && isSyllable(text.charCodeAt(from - 1))) from--;
+  const before = text.slice(from, start - 1);
+  let mark = marks.get(before);
+  if (mark === undefined) {
+    mark = markAfter(before);
+    if (marks.size === MOST_REMEMBERED) marks.clear();
+    marks.set(before, mark);
+  }
+  return mark === AFTER_PHRASE && !goesOn(text, end) ? '' : mark;
+}
+
+function goesOn(text: string, end: number): boolean {
+  return end < text.length && (text.charCodeAt(end) === SPACE || ',.?!~'.includes(text[end]));
+}
+
+function markAfter(word: string): string {
+  const { tag } = hangul().finder.find(word, Right.space).at(-1) as { tag: number };
+  if (tag === Tag.determiner || tag === Tag.numeral) return AFTER_MODIFIER;
+  if (tag === Tag.particle) return word.endsWith('의') ? '' : AFTER_PHRASE;
+  if (tag < Tag.adverb) return '';
+  return tag >= Tag.verb && endsLikeModifier(word) && !/[면만]$/.test(word) ? AFTER_MODIFIER : AFTER_PHRASE;
+}
