@@ -87,7 +87,8 @@ export class History {
       for (let i = countWhile(postings, ({ version }) => version.bucket < lowest); i < postings.length; i++) {
         const { partition, from, to, bucket, mayStay } = postings[i].version;
         if (bucket > highest + BUCKETS) break;
-        if (from < most[partition] && (mayStay || to >= least[partition])) high++;
+        // An edit or a delete takes nothing out of a bucket that has expired: the version leaves when that is drained.
+        if (from < most[partition] && (mayStay || to >= least[partition] || bucket < highest)) high++;
         if (postings[i].isSure && from < least[partition] && to >= most[partition] && bucket >= highest) low++;
       }
       return [low, high];

@@ -10,9 +10,9 @@ export const SAFEGUARDS = {
   /** Events are written outside the transaction that commits their offset. */
   transactions: [
     [
-      'backends/kafka/claim.js',
-      'await Promise.all([commitOffset(checkpoint), write(routed, substitute)]);',
-      '[0, await write(routed, substitute)]; await transact((broker) => broker.endTxn({ ...identity, transactionResult: true })); await commitOffset(checkpoint);',
+      'backends/kafka/transaction.js',
+      'await Promise.all([storeOffsets(), store(routed)]);',
+      'await store(routed); await this.commit(); await storeOffsets();',
     ],
   ],
   /** A partition is scored while others are being recounted. */
@@ -20,7 +20,7 @@ export const SAFEGUARDS = {
   /** A worker goes on from whatever checkpoint a coordinator names. */
   'stable-checkpoints': [
     ['backends/kafka/client/offsets.js', 'writeBoolean(requireStable)', 'writeBoolean(false)'],
-    ['backends/kafka/claim.js', 'let isConfirmed = false', 'let isConfirmed = true'],
+    ['backends/kafka/claim.js', 'this.isConfirmed = false', 'this.isConfirmed = true'],
   ],
 };
 
