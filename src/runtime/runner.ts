@@ -173,7 +173,7 @@ export class StageRunner {
     } finally {
       abort();
       signal.removeEventListener('abort', abort);
-      await Promise.all([reader.close(), claim.release()]);
+      await reader.close();
     }
   }
 

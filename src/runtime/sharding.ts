@@ -2,7 +2,7 @@
 
 import { shardOf } from '../storage/counts.ts';
 import { checkFormat, StreamError } from '../storage/errors.ts';
-import type { Checkpoint, Claim, Log } from '../storage/log.ts';
+import type { Checkpoint, Log } from '../storage/log.ts';
 import { shardGroup } from './stage.ts';
 
 const FORMAT = 1;
@@ -109,9 +109,7 @@ export class StageShard {
     // A claim fences a worker that is still running, and the closed layout keeps it from starting again.
     const reached: Resumption[] = [own];
     for (let shard = 1; shard < old.shards; shard++) {
-      reached.push(
-        resume(old, await withClaim(log, shardGroup(this.stage, shard), async ({ checkpoint }) => checkpoint)),
-      );
+      reached.push(resume(old, (await log.claim(shardGroup(this.stage, shard), 'ordered', 0)).checkpoint));
     }
     const positions = reached.map(({ position }) => position);
     const first = {
@@ -127,9 +125,8 @@ export class StageShard {
     }
     // A shard that comes back from an earlier layout may have a checkpoint that the log no longer holds.
     for (let shard = old.shards; shard < this.shards; shard++) {
-      await withClaim(log, shardGroup(this.stage, shard), (claim) =>
-        claim.commit([], checkpointOf({ ...first, layout: old })),
-      );
+      const claim = await log.claim(shardGroup(this.stage, shard), 'ordered', 0);
+      await claim.commit([], checkpointOf({ ...first, layout: old }));
     }
     yield checkpoint;
   }
@@ -139,18 +136,8 @@ export class StageShard {
 async function leadCheckpoint(log: ShardLog, group: string, layout: Layout): Promise<Checkpoint> {
   const found = (await log.checkpoints(group, 'ordered')).get(0);
   if (found) return found;
-  return withClaim(log, group, async (claim) => {
-    const checkpoint = claim.checkpoint ?? checkpointOf({ ...layout.first, layout });
-    if (!claim.checkpoint) await claim.commit([], checkpoint);
-    return checkpoint;
-  });
-}
-
-async function withClaim<T>(log: ShardLog, group: string, use: (claim: Claim) => Promise<T>): Promise<T> {
   const claim = await log.claim(group, 'ordered', 0);
-  try {
-    return await use(claim);
-  } finally {
-    await claim.release();
-  }
+  const checkpoint = claim.checkpoint ?? checkpointOf({ ...layout.first, layout });
+  if (!claim.checkpoint) await claim.commit([], checkpoint);
+  return checkpoint;
 }

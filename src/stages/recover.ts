@@ -31,35 +31,31 @@ interface Partition {
 export async function* recover(log: Log, store: Store, keepCounts: boolean): AsyncIterable<string> {
   const claims: Claim[] = [];
   const all = await log.bounds('documents');
-  try {
-    for (const { partition } of all) claims.push(await log.claim(VECTORIZE_GROUP, 'documents', partition));
-    const checkpoints = await readCheckpoints(log, all.length);
-    const states = (await Promise.all(store.shards.map((shard) => shard.read([])))).map(({ state }) => state);
-    const known = [...states, ...Array.from(checkpoints.values(), ({ metadata }) => metadata)].flatMap(
-      (each) => each ?? [],
-    );
-    const [latest] = known.sort((a, b) => b.generation - a.generation);
-    if (!latest) return yield 'Nothing has been counted in this namespace, so there is nothing to recover.';
+  for (const { partition } of all) claims.push(await log.claim(VECTORIZE_GROUP, 'documents', partition));
+  const checkpoints = await readCheckpoints(log, all.length);
+  const states = (await Promise.all(store.shards.map((shard) => shard.read([])))).map(({ state }) => state);
+  const known = [...states, ...Array.from(checkpoints.values(), ({ metadata }) => metadata)].flatMap(
+    (each) => each ?? [],
+  );
+  const [latest] = known.sort((a, b) => b.generation - a.generation);
+  if (!latest) return yield 'Nothing has been counted in this namespace, so there is nothing to recover.';
 
-    const identity = { ...latest, homes: Math.min(homesOf(states, checkpoints) ?? all.length, all.length) };
-    const partitions = all.map((bounds, i): Partition => {
-      const offset = claims[i].checkpoint?.offset ?? bounds.start;
-      return { bounds, found: checkpoints.get(i), offset: isWithin(offset, bounds) ? offset : bounds.start };
-    });
-    const recovered: (VectorizeMetadata | undefined)[] = [];
-    for (const partition of partitions) {
-      recovered.push(keepCounts ? await keeping(partition, identity, states, store) : recounting(partition, identity));
-    }
-    for (const [i, { bounds, offset }] of partitions.entries()) {
-      if (recovered[i]) await claims[i].commit([], { offset, metadata: JSON.stringify(recovered[i]) });
-      const counts = keepCounts ? 'counts are kept' : `counts are rebuilt from offset ${bounds.start}`;
-      yield `${log.nameOf('documents')} partition ${bounds.partition}: ${counts}, and events go on from offset ${offset}.`;
-    }
-    for (const bounds of log.hasInput ? await log.bounds('input') : []) {
-      yield* recoverReader(log, INTAKE_GROUP, 'input', bounds, inheritedOffset(checkpoints.get(bounds.partition)));
-    }
-  } finally {
-    await Promise.all(claims.map((claim) => claim.release()));
+  const identity = { ...latest, homes: Math.min(homesOf(states, checkpoints) ?? all.length, all.length) };
+  const partitions = all.map((bounds, i): Partition => {
+    const offset = claims[i].checkpoint?.offset ?? bounds.start;
+    return { bounds, found: checkpoints.get(i), offset: isWithin(offset, bounds) ? offset : bounds.start };
+  });
+  const recovered: (VectorizeMetadata | undefined)[] = [];
+  for (const partition of partitions) {
+    recovered.push(keepCounts ? await keeping(partition, identity, states, store) : recounting(partition, identity));
+  }
+  for (const [i, { bounds, offset }] of partitions.entries()) {
+    if (recovered[i]) await claims[i].commit([], { offset, metadata: JSON.stringify(recovered[i]) });
+    const counts = keepCounts ? 'counts are kept' : `counts are rebuilt from offset ${bounds.start}`;
+    yield `${log.nameOf('documents')} partition ${bounds.partition}: ${counts}, and events go on from offset ${offset}.`;
+  }
+  for (const bounds of log.hasInput ? await log.bounds('input') : []) {
+    yield* recoverReader(log, INTAKE_GROUP, 'input', bounds, inheritedOffset(checkpoints.get(bounds.partition)));
   }
   const [ordered] = await log.bounds('ordered');
   const readers = STAGES.filter(({ input }) => input.name === 'ordered');
@@ -141,6 +137,6 @@ async function* recoverReader(
   const offset = (await log.checkpoints(group, topic)).get(partition)?.offset ?? first;
   if (offset === undefined || isWithin(offset, bounds)) return;
   const claim = await log.claim(group, topic, partition);
-  await claim.commit([], { offset: start, metadata: '' }).finally(() => claim.release());
+  await claim.commit([], { offset: start, metadata: '' });
   yield `${group}: goes on from the oldest record of ${log.nameOf(topic)} partition ${partition}. What was dropped before it gets no events.`;
 }

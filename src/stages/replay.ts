@@ -43,40 +43,36 @@ export async function replayDeadLetters(
   const reader = new EventReader(log);
   for (const bounds of await log.bounds('dead-letters')) {
     const claim = await log.claim(REPLAY_GROUP, 'dead-letters', bounds.partition);
-    try {
-      const from = Math.max(claim.checkpoint?.offset ?? 0, bounds.start);
-      for await (const { records, next } of readRange(log, 'dead-letters', { ...bounds, start: from })) {
-        const forwarding = new Forwarding();
-        const letters: NewRecord[] = [];
-        const outcomes: [DeadLetter, ReplayOutcome][] = [];
-        for (const { value } of await reader.redact(deadLetterKind, records)) {
-          const letter: DeadLetter = JSON.parse(String(value));
-          if (!isReplayable(letter, log)) continue;
-          // Sending it would bring a deleted document back, if only in a new letter.
-          if (letter.redacted) {
-            outcomes.push([letter, 'superseded']);
-            continue;
-          }
-          const record = await counted.recordOf(letter);
-          if (record && 'letter' in record) {
-            letters.push(record.letter);
-            outcomes.push([letter, 'sent']);
-            continue;
-          }
-          const home = record && (await counted.homeUnlessSuperseded(record, letter));
-          outcomes.push([letter, !record ? 'lost' : home === undefined ? 'superseded' : 'sent']);
-          if (!record || home === undefined) continue;
-          // With its first time, it cannot replace a newer version that is still on its way.
-          const route = { time: Date.parse(letter.timestamp), from: FROM_REPLAY, kind: 'forward' } as const;
-          forwarding.add(home, { ...record, route });
+    const from = Math.max(claim.checkpoint?.offset ?? 0, bounds.start);
+    for await (const { records, next } of readRange(log, 'dead-letters', { ...bounds, start: from })) {
+      const forwarding = new Forwarding();
+      const letters: NewRecord[] = [];
+      const outcomes: [DeadLetter, ReplayOutcome][] = [];
+      for (const { value } of await reader.redact(deadLetterKind, records)) {
+        const letter: DeadLetter = JSON.parse(String(value));
+        if (!isReplayable(letter, log)) continue;
+        // Sending it would bring a deleted document back, if only in a new letter.
+        if (letter.redacted) {
+          outcomes.push([letter, 'superseded']);
+          continue;
         }
-        const again =
-          letters.length > 0 ? [{ topic: 'dead-letters', partition: bounds.partition, records: letters }] : [];
-        await claim.commit([...forwarding.outputs(), ...again], { offset: next, metadata: '' });
-        for (const [letter, outcome] of outcomes) onLetter(letter, outcome);
+        const record = await counted.recordOf(letter);
+        if (record && 'letter' in record) {
+          letters.push(record.letter);
+          outcomes.push([letter, 'sent']);
+          continue;
+        }
+        const home = record && (await counted.homeUnlessSuperseded(record, letter));
+        outcomes.push([letter, !record ? 'lost' : home === undefined ? 'superseded' : 'sent']);
+        if (!record || home === undefined) continue;
+        // With its first time, it cannot replace a newer version that is still on its way.
+        const route = { time: Date.parse(letter.timestamp), from: FROM_REPLAY, kind: 'forward' } as const;
+        forwarding.add(home, { ...record, route });
       }
-    } finally {
-      await claim.release();
+      const again =
+        letters.length > 0 ? [{ topic: 'dead-letters', partition: bounds.partition, records: letters }] : [];
+      await claim.commit([...forwarding.outputs(), ...again], { offset: next, metadata: '' });
+      for (const [letter, outcome] of outcomes) onLetter(letter, outcome);
     }
   }
 }

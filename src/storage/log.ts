@@ -109,12 +109,11 @@ export interface Output {
 /** What to write in place of a record that is too large for its topic. Without an answer, the commit fails. */
 export type Substitute = (topic: Topic, record: NewRecord) => Output | undefined;
 
-/** The sole right to commit for a partition. It ends with its lease or, if it has none, with a later claim. */
+/** The sole right to commit for a partition. It ends with its lease. One that commits alone also ends with a later claim. */
 export interface Claim {
   readonly checkpoint: Checkpoint | undefined;
   /** Writes all or nothing. After a failure the outcome is unknown, and only a new claim can tell. */
   commit(outputs: readonly Output[], checkpoint: Checkpoint, substitute?: Substitute): Promise<void>;
-  release(): Promise<void>;
 }
 
 /** A partition that the group has given to this member. */

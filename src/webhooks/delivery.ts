@@ -73,20 +73,16 @@ export class Delivery {
     const { log } = this.parts.reader;
     const { name } = this.destination;
     const claim = await log.claim(`webhook-${name}`, ALERTS.name, 0);
-    try {
-      const { format = FORMAT, ...progress } = JSON.parse(claim.checkpoint?.metadata || '{}');
-      checkFormat(`The checkpoint of the webhook ${name}`, format, FORMAT);
-      this.progress = { delivered: 0, failures: 0, ...progress };
-      this.letters = [];
-      const from = claim.checkpoint?.offset ?? (await log.bounds(ALERTS.name))[0].start;
-      const outbox = new Outbox(log, name, from, () => {
-        this.noteError('The alerts topic has dropped old records, so some alerts may never be delivered.');
-      });
-      this.outbox = outbox;
-      await runTogether(signal, [(ended) => outbox.fill(ended), (ended) => this.send(outbox, claim, ended)]);
-    } finally {
-      await claim.release();
-    }
+    const { format = FORMAT, ...progress } = JSON.parse(claim.checkpoint?.metadata || '{}');
+    checkFormat(`The checkpoint of the webhook ${name}`, format, FORMAT);
+    this.progress = { delivered: 0, failures: 0, ...progress };
+    this.letters = [];
+    const from = claim.checkpoint?.offset ?? (await log.bounds(ALERTS.name))[0].start;
+    const outbox = new Outbox(log, name, from, () => {
+      this.noteError('The alerts topic has dropped old records, so some alerts may never be delivered.');
+    });
+    this.outbox = outbox;
+    await runTogether(signal, [(ended) => outbox.fill(ended), (ended) => this.send(outbox, claim, ended)]);
   }
 
   /**

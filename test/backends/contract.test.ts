@@ -67,7 +67,6 @@ describe.each(backends())('the $name log', ({ place }) => {
       code: 'CONFLICT',
     });
     await second.commit(output('two'), { offset: 3, metadata: 'next' });
-    await Promise.all([first.release(), second.release()]);
     await expect
       .poll(async () => (await recordsOf(log, 'keywords')).map(({ value }) => String(value)))
       .toEqual(['one', 'two']);

@@ -205,7 +205,7 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('a real broker', () => {
 
     const fresh = await log.claim('readers', 'documents', 0);
     expect(fresh.checkpoint.offset).toBe(5);
-    await fresh.commit(outputs('fresh'), { offset: 6, metadata: '' }).finally(fresh.release);
+    await fresh.commit(outputs('fresh'), { offset: 6, metadata: '' });
     await expect
       .poll(() => readTopic(brokers, log.nameOf('keywords')), { timeout: 20_000 })
       .toMatchObject([{ value: 'fresh' }]);
@@ -217,7 +217,7 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('a real broker', () => {
     const committed = [0, 1].map((partition) => [partition, { offset: 3 + partition, metadata: '쪽지'.repeat(100) }]);
     for (const [partition, checkpoint] of committed) {
       const claim = await log.claim('readers', 'documents', partition);
-      await claim.commit([], checkpoint).finally(claim.release);
+      await claim.commit([], checkpoint);
     }
     const session = new Session({ brokers: [brokers] });
     onTestFinished(() => session.close());

@@ -19,11 +19,10 @@ async function open(flags = {}, topics?) {
     expire: () => expireOffsets(brokers, settings.namespace),
     async commit(group, offset, metadata = '') {
       const claim = await log.claim(group, 'keywords', 0);
-      await claim.commit([], { offset, metadata }).finally(claim.release);
+      await claim.commit([], { offset, metadata });
     },
     async claimed(group) {
       const claim = await log.claim(group, 'keywords', 0);
-      await claim.release();
       return claim.checkpoint;
     },
   };

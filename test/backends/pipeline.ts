@@ -140,7 +140,6 @@ export function withCommitFaults(log, fault) {
       const claim = await log.claim(...target);
       return {
         checkpoint: claim.checkpoint,
-        release: () => claim.release(),
         commit: (outputs, checkpoint) => fault(() => claim.commit(outputs, checkpoint), outputs),
       };
     },

@@ -65,7 +65,7 @@ describe.skipIf(lacks('kafka', 'redis'))('a topic with a small max.message.bytes
     await Promise.all(
       claims.map((claim, writer) => {
         const outputs = [{ topic: 'ordered', partition: 0, records: sent[writer].map(record) }];
-        return claim.commit(outputs, { offset: 0, metadata: '' }).finally(claim.release);
+        return claim.commit(outputs, { offset: 0, metadata: '' });
       }),
     );
     async function readFrom(start) {

@@ -55,7 +55,6 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('three brokers and a Redis Clus
     await waitFor('the heir', async () => (await coordinatorOf(GROUP_COORDINATOR, groupId)) !== old);
     const healed = sleep(2000).then(() => nodes[heir].peerProxy.heal());
     const [second, { offset }] = await Promise.all([claim(), listed(), healed]);
-    await Promise.all([first.release(), second.release()]);
     expect([second.checkpoint.offset, offset]).toEqual([2, 2]);
   });
 

@@ -15,7 +15,9 @@ import { tempFolder } from '../support/scratch.ts';
 import { blocksOf, expectedOfScript, invocationsOf, matchesOutput, shellExamplesOf } from './examples.ts';
 
 const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).map((name) => join('docs', name));
-const pages = ['README.md', ...docs].filter((page) => page.endsWith('.md') && existsSync(join(ROOT, page)));
+const pages = ['README.md', 'README.ko.md', ...docs].filter(
+  (page) => page.endsWith('.md') && existsSync(join(ROOT, page)),
+);
 
 /** A project that has termstream installed. Its `npx` asks no registry. */
 function installedProject(): { cwd: string; env: NodeJS.ProcessEnv } {

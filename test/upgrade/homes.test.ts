@@ -75,7 +75,7 @@ describe.skipIf(lacksRelease() || lacks('kafka', 'redis'))('ids that 0.1.1 count
       await stream.runRelease(late, documents.length);
       for (const [partition, checkpoint] of before) {
         const claim = await stream.log.claim('vectorize', topic, partition);
-        await claim.commit([], checkpoint).finally(() => claim.release());
+        await claim.commit([], checkpoint);
       }
       await stream.start('vectorize');
       await stream.events('keywords', documents.length + late.length);

@@ -114,7 +114,6 @@ export class EmbeddedLog implements Log {
           groups.set(group, { epoch: own.epoch, checkpoint: { offset, note: metadata } });
           this.trim(topic);
         }),
-      release: async () => {},
     };
   }
 

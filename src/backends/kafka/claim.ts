@@ -111,8 +111,6 @@ export class KafkaClaim implements Claim {
     if (outputs.length > 0) this.context.slowed.delete(this.transactionalId);
   }
 
-  async release(): Promise<void> {}
-
   private get allowedMs(): number {
     return this.context.slowed.has(this.transactionalId) ? SLOWED_TRANSACTION_MS : TRANSACTION_MS;
   }

@@ -32,7 +32,5 @@ export async function purgeTrends({ log, store }: Backend, { deletions, terms }:
     .map((announcement) => ({ ...announcement, terms: announcement.terms.filter((term) => !terms.has(term)) }))
     .filter((announcement) => announcement.terms.length > 0);
   const claim = await log.claim('trends', 'ordered', 0);
-  await claim
-    .commit([], { ...checkpoint, metadata: encodeMetadata({ ...metadata, told }) })
-    .finally(() => claim.release());
+  await claim.commit([], { ...checkpoint, metadata: encodeMetadata({ ...metadata, told }) });
 }
