@@ -7,6 +7,7 @@ import type { Word as Listed } from './words.ts';
 
 /** A longer noun is hardly ever spelled like anything else. */
 const LONGEST_AMBIGUOUS = 3;
+const AFTER_WORDS = [Right.afterNoun, Right.afterPhrase, Right.afterModifier, Right.afterNumber];
 
 /** Reads each short and common noun, bare and with each usual particle, to find the forms that may be something else. */
 export function ambiguousWords(
@@ -24,7 +25,7 @@ export function ambiguousWords(
     if (!isNoun(tag) || !(traits & Trait.common) || noun.length > LONGEST_AMBIGUOUS) continue;
     for (const form of ['', ...particlesAfter(noun)].map((particle) => noun + particle)) {
       const usual = termsOf(form, Right.space);
-      const others = noun.length < LONGEST_AMBIGUOUS ? [Right.afterNoun, Right.afterModifier, Right.afterPhrase] : [];
+      const others = noun.length < LONGEST_AMBIGUOUS ? AFTER_WORDS : [];
       if (others.some((right) => termsOf(form, right) !== usual)) ambiguous.add(form);
       if (noun.length > 1 && usual !== noun) notPlain.add(form);
     }

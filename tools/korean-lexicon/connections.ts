@@ -1,4 +1,5 @@
 import { COST_UNIT, Left, Right } from '../../src/analysis/auto/korean/lexicon.ts';
+import { COUNTING_WORDS } from '../../src/analysis/auto/korean/word-lists.ts';
 import type { Classes, WordClass } from './classes.ts';
 import { CONSONANT_STEM, fusedJointOf, isFused, Joint, WORD_END } from './conjugation.ts';
 import type { LanguageModel, Morpheme } from './language-model.ts';
@@ -43,7 +44,7 @@ const TOUCHING: [RegExp, number][] = [
 ];
 /** Of a particle in the wrong form, as in 책가. */
 const CLASH = 0.0005;
-/** That a word which ends like a modifier is none, or modifies a later word. */
+/** That what looks like a modifier or a number is none, or belongs to a later word. */
 const NO_MODIFIER = 0.03;
 /** Of an adjective with no ending, as chat has it: 아쉽. */
 const BARE_STEM = 0.002;
@@ -154,7 +155,7 @@ export class Connections {
     const { classes, touching } = this;
     const spaced = (before: WordClass): number => 1 - touching[before.index][wordClass.index];
     const weight = (before: WordClass): number =>
-      right === Right.space || rightOfWordEnd(before) === right ? 1 : right === Right.afterModifier ? NO_MODIFIER : 0;
+      right === Right.space || rightOfWordEnd(before) === right ? 1 : right >= Right.afterModifier ? NO_MODIFIER : 0;
     return sum(
       classes.rights,
       (before) => weight(before) * before.share * classes.lift(before, wordClass) * spaced(before),
@@ -163,7 +164,9 @@ export class Connections {
 }
 
 function rightOfWordEnd({ group, members }: WordClass): number {
-  if (/^(?:ETM|MM|NR|SN)$/.test(group)) return Right.afterModifier;
+  if (/^(?:NR|SN)$/.test(group) || (group === 'MM' && COUNTING_WORDS.includes(members[0].form)))
+    return Right.afterNumber;
+  if (/^(?:ETM|MM)$/.test(group)) return Right.afterModifier;
   return new RegExp(`^(?:${NOUN}|mark)$`).test(group) || members[0].form === '의' ? Right.afterNoun : Right.afterPhrase;
 }
 

@@ -8,7 +8,7 @@ import { isNoun } from './tags.ts';
 /** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
 export const LEXICON_FILE: URL = new URL('lexicon.bin', import.meta.url);
 /** The start of the file's SHA-256, so that the analyzer's fingerprint needs no reading of it. A test keeps it true. */
-export const LEXICON_DIGEST = 'f18a57d235b5132b';
+export const LEXICON_DIGEST = 'acd9b288c7079b6a';
 /** A cost is minus the natural logarithm of a chance, in these units. A reading that costs 4 more is e times less likely. */
 export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;
@@ -17,20 +17,22 @@ export const NO_ENTRY = -1;
 export const Left = { space: 0, unknown: 1 } as const;
 /** An entry's right id says how it connects to the morpheme after. These belong to no entry. */
 export const Right = {
-  /** A space after any word. The next three say more of the word before the space. */
+  /** A space after any word. The next four say more of the word before the space. */
   space: 0,
   /** A noun or a mark, or no word at all. */
   afterNoun: 1,
-  /** 새, 좋은, 할 or a number. */
-  afterModifier: 2,
-  /** A particle, an adverb or any other ending. */
-  afterPhrase: 3,
-  number: 4,
+  /** A particle, an adverb, or an ending that makes no modifier. */
+  afterPhrase: 2,
+  /** 새, 좋은 or 할. */
+  afterModifier: 3,
+  afterNumber: 4,
+  /** From here on, with no space. */
+  number: 5,
   /** One whose last sound is not known. */
-  noun: 5,
-  vowelNoun: 6,
-  rieulNoun: 7,
-  consonantNoun: 8,
+  noun: 6,
+  vowelNoun: 7,
+  rieulNoun: 8,
+  consonantNoun: 9,
 } as const;
 
 /** The tables in the file. */

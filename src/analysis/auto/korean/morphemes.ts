@@ -146,7 +146,7 @@ export class MorphemeFinder {
   private nounCost(start: number, end: number, traits: number): number {
     if (start > 0) return end - start === 1 ? Cost.innerSyllable : 0;
     const before = this.rights[0];
-    if (end === 1 || !(traits & Trait.common) || before > Right.afterPhrase) return 0;
+    if (end === 1 || !(traits & Trait.common) || before >= Right.number) return 0;
     if (end < this.length && !this.hasParticle[end]) return end > 2 ? Cost.longFirstNoun : 0;
     if (before !== Right.afterNoun) return Cost.wholeNoun;
     return end === this.length ? Cost.bareNounAfterNoun : Cost.wholeNounAfterNoun;

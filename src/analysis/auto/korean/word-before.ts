@@ -1,8 +1,10 @@
 import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
 import { endsLikeModifier, isSyllable } from './hangul.ts';
 import { Right } from './lexicon.ts';
+import type { Morpheme } from './morphemes.ts';
 import { Tag } from './tags.ts';
-import { AFTER_MODIFIER, AFTER_PHRASE, hangul } from './written-word.ts';
+import { COUNTING_WORDS } from './word-lists.ts';
+import { After, hangul } from './written-word.ts';
 
 /** A noun of two syllables, and a particle of three. */
 export const LONGEST_AMBIGUOUS = 5;
@@ -45,7 +47,7 @@ function newFilter(): Uint8Array {
 export function markOfWordBefore(text: string, start: number, end: number): string {
   if (!hangul().lexicon.ambiguous.has(text.slice(start, end))) return '';
   const last = text.charCodeAt(start - 2);
-  if (last >= ZERO && last <= NINE) return AFTER_MODIFIER;
+  if (last >= ZERO && last <= NINE) return After.number;
   if (!isSyllable(last)) return '';
   let from = start - 2;
   while (start - 1 - from < MOST_SYLLABLES && isSyllable(text.charCodeAt(from - 1))) from--;
@@ -56,7 +58,7 @@ export function markOfWordBefore(text: string, start: number, end: number): stri
     if (marks.size === MOST_REMEMBERED) marks.clear();
     marks.set(before, mark);
   }
-  return mark === AFTER_PHRASE && !goesOn(text, end) ? '' : mark;
+  return mark === After.phrase && !goesOn(text, end) ? '' : mark;
 }
 
 function goesOn(text: string, end: number): boolean {
@@ -64,9 +66,10 @@ function goesOn(text: string, end: number): boolean {
 }
 
 function markAfter(word: string): string {
-  const { tag } = hangul().finder.find(word, Right.space).at(-1) as { tag: number };
-  if (tag === Tag.determiner || tag === Tag.numeral) return AFTER_MODIFIER;
-  if (tag === Tag.particle) return word.endsWith('의') ? '' : AFTER_PHRASE;
+  const { tag } = hangul().finder.find(word, Right.space).at(-1) as Morpheme;
+  if (tag === Tag.numeral || COUNTING_WORDS.includes(word)) return After.number;
+  if (tag === Tag.determiner) return After.modifier;
+  if (tag === Tag.particle) return word.endsWith('의') ? '' : After.phrase;
   if (tag < Tag.adverb) return '';
-  return tag >= Tag.verb && endsLikeModifier(word) && !/[면만]$/.test(word) ? AFTER_MODIFIER : AFTER_PHRASE;
+  return tag >= Tag.verb && endsLikeModifier(word) && !/[면만]$/.test(word) ? After.modifier : After.phrase;
 }

@@ -35,3 +35,6 @@ export const VAGUE_VERBS: readonly string[] = wordList(`
   보다 보이다 주다 받다 가다 오다 나다 내다 나오다 나가다 들다 들어가다 두다 놓다 맞다 알다 모르다 말다 말하다 만들다 남다 살다 쓰다 가지다 갖다 얻다
   바라다 버리다 느끼다 만나다 먹다 사다 치다 짓다 잡다 넣다 달다 찾다 앞두다 없다 아니다 깊다 돋다 많다 다르다 비슷하다 자세하다
 `);
+
+/** Determiners that stand before a counter: 두 개. */
+export const COUNTING_WORDS: readonly string[] = wordList('한 두 세 네 스무 몇 여러 한두 두세');

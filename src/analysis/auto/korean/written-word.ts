@@ -14,9 +14,14 @@ export const ATTACHED = ')';
 /** Put before the words of a byline, which are terms but no keywords. */
 export const IN_BYLINE = '[';
 
-/** Put before an ambiguous word, by what it follows. With neither, it is read as it is after a noun. */
-export const [AFTER_MODIFIER, AFTER_PHRASE] = ['<', '>'];
+/** Put before an ambiguous word, by what it follows. With none of them, it is read as it is after a noun. */
+export const After = { phrase: '>', modifier: '<', number: '#' } as const;
 
+const RIGHTS_AFTER: Readonly<Record<string, number>> = {
+  [After.phrase]: Right.afterPhrase,
+  [After.modifier]: Right.afterModifier,
+  [After.number]: Right.afterNumber,
+};
 const ONLY_HANGUL = /^[가-힣]+$/;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const STRETCH = `[가-힣]{1,${MAX_TOKEN_LENGTH}}`;
@@ -41,8 +46,8 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
     hangul().read(written, Tag.space, word);
     return;
   }
-  if (written[0] === AFTER_MODIFIER || written[0] === AFTER_PHRASE) {
-    const [run, right] = [written.slice(1), written[0] === AFTER_MODIFIER ? Right.afterModifier : Right.afterPhrase];
+  if (written[0] in RIGHTS_AFTER) {
+    const [run, right] = [written.slice(1), RIGHTS_AFTER[written[0]]];
     hangul().readMorphemes(run, hangul().finder.find(run, right), Tag.space, word);
     return;
   }
