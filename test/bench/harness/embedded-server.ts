@@ -63,7 +63,9 @@ export class Server {
   settled(): Promise<unknown> {
     const isSettled = async (): Promise<boolean> => {
       const { workers, windowSize } = await (await fetch(`${this.url}/api/stats`)).json();
-      const isDone = ({ documents }: { documents: number }): boolean => documents >= this.sent;
+      // With no rules, the alerts stage counts no documents.
+      const isDone = ({ stage, documents }: { stage: string; documents: number }): boolean =>
+        stage === 'alerts' || documents >= this.sent;
       return workers.every(isDone) && windowSize === Math.min(this.sent, DEFAULT_WINDOW);
     };
     return this.child.waitFor('the stages', isSettled, PATIENCE);
