@@ -11,8 +11,8 @@ const LONGEST_PART = 8;
 const LONGEST_LISTED = 16;
 /** A noun of this many syllables is not in a compound by chance. */
 const DISTINCT_SYLLABLES = 3;
-/** Last syllables that leave the meaning of the noun before them as it is: kinds of places, bodies and people, and 입 and 외. */
-const KINDS = '도시군구청교원부대장자사입외';
+/** Last syllables that leave the meaning of the noun before them as it is: kinds of places, bodies, people and uses. */
+const KINDS = '도시군구청교원부대관장자사차용입외';
 /** What each part adds to the cost of a reading. A suffix is likelier than a prefix: 전기|차, and not 전|기차. */
 const Cost = {
   familiarNoun: 20,
