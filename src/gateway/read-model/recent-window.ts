@@ -214,7 +214,11 @@ export class RecentWindow {
   private async applyRecord(index: RecentIndex, record: LogRecord, turns: Turns): Promise<void> {
     const chunk = this.guard.decode(record, decodeChunk);
     for (let i = 0; chunk && i < chunk.entries.length; i++) {
-      if (turns.isOver) await turns.next();
+      if (turns.isOver) {
+        // One batch of a compressed log can take a busy machine longer than a waiting request would bear.
+        this.lastRead = Date.now();
+        await turns.next();
+      }
       const entry = chunk.entries[i];
       this.guard.apply({ record, index: i, id: entry.id }, () =>
         this.apply(index, chunk, entry, positionOf(record.offset, i)),
