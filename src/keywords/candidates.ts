@@ -27,7 +27,7 @@ const bitsFor = (phrases: number): number => 32 - Math.clz32(phrases | 1);
 
 /**
  * A document's words and phrases that could be keywords. They form a trie over indexes in the vector, and the first are the
- * vector's own terms. Each `collect` overwrites the last.
+ * vector's own terms. Each `collect` overwrites the last. `PhraseRanker` says why some methods are arrow functions.
  */
 export class Candidates {
   readonly tagged: TaggedWords;
@@ -82,7 +82,7 @@ export class Candidates {
   }
 
   /** A word with a df of `boilerplate` or more that occurs once is a sign-off or the like, and joins no phrase. */
-  collect(analysis: Analysis, sequence: TokenSequence, vector: Vector, boilerplate: number): void {
+  readonly collect = (analysis: Analysis, sequence: TokenSequence, vector: Vector, boilerplate: number): void => {
     this.tagger.tag(sequence);
     this.kept = vector.size < analysis.terms.length ? keptIndexes(analysis, vector) : undefined;
     this.reset(vector.size, tokenCount(sequence));
@@ -99,14 +99,14 @@ export class Candidates {
       }
     }
     this.mergeShortNames();
-  }
+  };
 
-  private reset(terms: number, tokens: number): void {
+  private readonly reset = (terms: number, tokens: number): void => {
     this.size = this.terms = terms;
     this.limit = terms + mostPhrases(tokens);
     this.tableBits = bitsFor(mostPhrases(tokens));
     for (let index = 0; index < terms; index++) this.start(index, NONE, index);
-  }
+  };
 
   private start(candidate: number, parent: number, index: number): void {
     this.parents[candidate] = parent;
@@ -115,7 +115,7 @@ export class Candidates {
   }
 
   /** Finds each word in the vector. A word that is not there, as when `minDf` dropped it, loses its role. */
-  private locate({ counts, df }: Vector, boilerplate: number): void {
+  private readonly locate = ({ counts, df }: Vector, boilerplate: number): void => {
     const { singles, recurs, parents, indexes } = this;
     const { size, roles, terms, termStarts } = this.tagged;
     for (let word = 0; word < size; word++) {
@@ -139,9 +139,9 @@ export class Candidates {
       singles[word] = single;
       roles[word] = role;
     }
-  }
+  };
 
-  private addPhrase(start: number, end: number): void {
+  private readonly addPhrase = (start: number, end: number): void => {
     const { tagged } = this;
     const { roles, links, casings } = tagged;
     let head = end - 1;
@@ -155,10 +155,10 @@ export class Candidates {
       if (name - start > 1 && roles[name - 1] >= GERUND) this.addSpans(start, name - 1);
       this.addSpans(name, head);
     } else this.addSpans(start, head);
-  }
+  };
 
   /** Counts each span of a noun phrase that ends in a noun and cuts no name, if it is whole or its words all occur again. */
-  private addSpans(start: number, head: number): void {
+  private readonly addSpans = (start: number, head: number): void => {
     const { roles, links, casings } = this.tagged;
     const { singles, recurs } = this;
     // Where the phrase itself cannot be a keyword, each of its words gets a chance.
@@ -183,7 +183,7 @@ export class Candidates {
         candidate = this.extend(candidate, to);
       }
     }
-  }
+  };
 
   /** "Apple apple" is no phrase, though "Johnson & Johnson" is a name. */
   private repeats(word: number): boolean {
@@ -202,7 +202,7 @@ export class Candidates {
   }
 
   /** Counts "Ruiz" for an earlier "Ana Ruiz", and "iPhone" for "iPhone 17", so that no keyword is half a name. */
-  private mergeShortNames(): void {
+  private readonly mergeShortNames = (): void => {
     const { counts, wholes, names, firsts, shown, lengths, parents, singles, tagged } = this;
     for (let full = this.terms; full < this.size; full++) {
       if (names[full] === 0) continue;
@@ -219,9 +219,15 @@ export class Candidates {
       if (comesFirst) firsts[full] = firsts[short];
       lengths[short] = 0;
     }
-  }
+  };
 
-  private record(candidate: number, word: number, length: number, standing: number, isName: boolean): void {
+  private readonly record = (
+    candidate: number,
+    word: number,
+    length: number,
+    standing: number,
+    isName: boolean,
+  ): void => {
     this.counts[candidate] += +(standing !== NO_NOUN);
     this.wholes[candidate] += +(standing === WHOLE);
     this.names[candidate] += +isName;
@@ -231,10 +237,10 @@ export class Candidates {
     this.shown[candidate] = word;
     this.lengths[candidate] = length;
     this.merits[candidate] = merit;
-  }
+  };
 
   /** The candidate that is another with one more word, or `NONE` if the word has no weight or there is no room. */
-  private extend(parent: number, word: number): number {
+  private readonly extend = (parent: number, word: number): number => {
     const { kept } = this;
     let candidate = parent;
     const { terms, termStarts } = this.tagged;
@@ -244,9 +250,9 @@ export class Candidates {
       if (candidate === NONE) break;
     }
     return candidate;
-  }
+  };
 
-  private child(parent: number, index: number): number {
+  private readonly child = (parent: number, index: number): number => {
     const { table, tableBits } = this;
     let slot = Math.imul(Math.imul(parent ^ HASH_SEED, 0x01000193) + index, 0x9e3779b1) >>> (32 - tableBits);
     for (; ; slot = (slot + 1) & ((1 << tableBits) - 1)) {
@@ -260,7 +266,7 @@ export class Candidates {
     table[slot] = this.size;
     this.slots[this.size] = slot;
     return this.size++;
-  }
+  };
 }
 
 /** A vector has its document's terms in the same order, without those that were dropped. */

@@ -7,7 +7,9 @@ import { PhraseRanker } from './phrase-ranker.ts';
 import { ScoreQueue } from './score-queue.ts';
 
 /** A longer document gets a ranker of its own, so that its memory is freed afterwards. */
-const KEPT_TOKENS = 1 << 14;
+const SHARED_TOKENS = 1 << 16;
+/** Ranking never pauses, so all extractors share it. It is faster as the only one: see `PhraseRanker`. */
+let sharedRanker: PhraseRanker | undefined;
 
 /** Weights a document, and then ranks its keywords. Its documents are analysed with one vocabulary. */
 export class KeywordExtractor {
@@ -16,7 +18,6 @@ export class KeywordExtractor {
   private readonly weighting: Weighting;
   private readonly vocabulary: Vocabulary;
   private readonly queue = new ScoreQueue();
-  private ranker: PhraseRanker | undefined;
 
   constructor(weighting: Weighting, vocabulary: Vocabulary) {
     this.weighting = weighting;
@@ -81,8 +82,8 @@ export class KeywordExtractor {
 
   private rankerFor(sequence: TokenSequence): PhraseRanker {
     const room = Math.max(tokenCount(sequence), this.vector.size);
-    if (room > KEPT_TOKENS) return new PhraseRanker(room);
-    this.ranker ??= new PhraseRanker(KEPT_TOKENS);
-    return this.ranker;
+    if (room > SHARED_TOKENS) return new PhraseRanker(room);
+    sharedRanker ??= new PhraseRanker(SHARED_TOKENS);
+    return sharedRanker;
   }
 }

@@ -29,7 +29,7 @@ export class KeywordList {
   }
 
   /** Adds a candidate, unless it holds a member, is held by one, or is another form of one. Returns whether it did. */
-  admit(sequence: TokenSequence, candidate: number, score: number): boolean {
+  readonly admit = (sequence: TokenSequence, candidate: number, score: number): boolean => {
     const { members, masks, keys, spellings, size } = this;
     const { parents, indexes, shown, lengths, tagged } = this.candidates;
     let mask = 0;
@@ -56,7 +56,7 @@ export class KeywordList {
     masks[size] = mask;
     keys[this.size++] = key;
     return true;
-  }
+  };
 
   remove(place: number): void {
     for (const column of [this.members, this.scores, this.masks, this.keys, this.spellings])

@@ -36,7 +36,10 @@ export interface Evidence {
   readonly factors: KeywordFactors;
 }
 
-/** Ranks a document's words and noun phrases. */
+/**
+ * Ranks a document's words and noun phrases. Its hot methods, and those of its parts, are arrow functions: while there is
+ * only one ranker, V8 then compiles the addresses of its arrays into the loops, which saves about a fifth of their time.
+ */
 export class PhraseRanker {
   private readonly candidates: Candidates;
   private readonly queue = new ScoreQueue();
@@ -51,7 +54,13 @@ export class PhraseRanker {
     this.list = new KeywordList(this.candidates);
   }
 
-  rank(analysis: Analysis, sequence: TokenSequence, vector: Vector, totals: CorpusTotals, top: number): Keyword[] {
+  readonly rank = (
+    analysis: Analysis,
+    sequence: TokenSequence,
+    vector: Vector,
+    totals: CorpusTotals,
+    top: number,
+  ): Keyword[] => {
     const { queue, list } = this;
     const threshold = fillerThreshold(totals);
     this.candidates.collect(analysis, sequence, vector, BOILERPLATE * threshold);
@@ -77,7 +86,7 @@ export class PhraseRanker {
     for (let i = 0; i < list.size; i++)
       keywords[i] = { term: list.textOf(sequence, list.members[i]), score: scores[i] * this.scale };
     return keywords;
-  }
+  };
 
   /**
    * Phrases outscore words, so a full list could lack what its text is about: "FDA" or "menus". Such words take the places
@@ -115,7 +124,7 @@ export class PhraseRanker {
    * Queues some candidates, or else fills `factors`. Unless `threshold` is `NO_THRESHOLD`, it leaves out weak words, and
    * candidates whose every term has a df of `threshold` or more.
    */
-  private score(
+  private readonly score = (
     sequence: TokenSequence,
     from: number,
     to: number,
@@ -123,7 +132,7 @@ export class PhraseRanker {
     totals: CorpusTotals,
     threshold: number,
     factors?: KeywordFactors,
-  ): void {
+  ): void => {
     const { parents, indexes, counts, wholes, firsts, shown, lengths, tagged } = this.candidates;
     const { positions, allWords } = tagged;
     const { weights, df: dfs } = vector;
@@ -174,9 +183,9 @@ export class PhraseRanker {
       this.queue.add(candidate, score);
       if (isSubject(this.candidates, candidate)) this.subjects.add(candidate, score);
     }
-  }
+  };
 
-  private formOf(first: number, last: number): number {
+  private readonly formOf = (first: number, last: number): number => {
     const { tagged } = this.candidates;
     let form = tagged.beforeOf[last] === 1 ? FORM.beforeOf : 1;
     if (first === last)
@@ -186,7 +195,7 @@ export class PhraseRanker {
     else if (role !== NOUN) form *= FORM.leadingVerbForm;
     if (tagged.casings[first] === HEADLINE && isLongText(tagged.allWords)) form *= FORM.onlyInHeadline;
     return tagged.isGeneral(last) && tagged.casings[last] !== NAME ? form * FORM.generalHead : form;
-  }
+  };
 }
 
 function highestWeight({ weights, size }: Vector): number {

@@ -18,6 +18,7 @@ const CHARACTERS = Uint8Array.from(
 const MODEL_FAMILY = /^\p{L}{3,}$/u;
 const TWO_PARTS = /^(\p{L}+)-(\p{L}+)('s)?$/u;
 const FIGURE = /^\d+(?:[.,]\d+)*$/;
+const COMMAS = /,/g;
 const NUMBER = /^\p{Nd}+(?:[.,]\p{Nd}+)*(?:st|nd|rd|th|s)?$/u;
 /** A number with its unit, as in 70cm; 5g and 3d are names. */
 const AMOUNT = /^(?!\d[dgk]$)\p{Nd}[\p{Nd}.,]*[a-z]{1,3}\d?$|^\d{4,}[A-Z]$|^\d+\.\d+\p{L}{1,3}$/u;
@@ -48,15 +49,19 @@ export class AlphabeticReader {
 
   /** `text` is letters and digits, with the marks that may join them. */
   read(text: string, word: Word): void {
-    const characters = charactersOf(text);
-    // Plain words and figures are nearly all new spellings, and need none of the patterns below.
-    if (word.tokens.length === 0 && characters <= (SMALL | CAPITAL))
-      this.addPlain(text, characters === SMALL ? text : text.toLowerCase(), word);
-    else if (word.tokens.length === 0 && (characters | SEPARATOR) === (DIGIT | SEPARATOR) && FIGURE.test(text))
-      addNumber(word, text);
-    else if (text === '&' || text === '%') addToken(word, text, '', text === '&' ? Kind.ampersand : Kind.unit);
+    if (word.tokens.length === 0 && this.addSimple(text, word)) return;
+    if (text === '&' || text === '%') addToken(word, text, '', text === '&' ? Kind.ampersand : Kind.unit);
     else if (text.startsWith(IN_NAME)) addName(text.slice(IN_NAME.length), word);
     else if (!text.includes('-') || !this.addCompound(text, word)) this.readParts(text, word);
+  }
+
+  /** Adds a plain word or a figure, and says whether it was one. They are nearly all new spellings, and need few patterns. */
+  addSimple(text: string, word: Word): boolean {
+    const characters = charactersOf(text);
+    if (characters <= (SMALL | CAPITAL)) this.addPlain(text, characters === SMALL ? text : text.toLowerCase(), word);
+    else if (characters === DIGIT || (characters === (DIGIT | SEPARATOR) && FIGURE.test(text))) addNumber(word, text);
+    else return false;
+    return true;
   }
 
   /** Adds a word with a hyphen as one token, if it is also written without: Wi-Fi, start-up. */
@@ -114,8 +119,8 @@ export class AlphabeticReader {
     const last = word.tokens.at(-1);
     if (last && word.gap === Gap.hyphen && last.kind !== Kind.number) {
       const isPrefix = prefixes.has(last.term) && /^\p{L}/u.test(text);
-      const isModel = /^\p{Nd}/u.test(text) && last.kind < Kind.stop;
-      if (isPrefix || isModel || (/^\p{L}$/u.test(last.text) && word.tokens.length === 1)) {
+      const isModel = last.kind < Kind.stop && sortAt(text, 0) > CAPITAL && /^\p{Nd}/u.test(text);
+      if (isPrefix || isModel || (word.tokens.length === 1 && last.text.length <= 2 && /^\p{L}$/u.test(last.text))) {
         this.addWhole(text, word);
         if (word.tokens.at(-1) === last) return;
         const tail = word.tokens.pop() as Token;
@@ -139,6 +144,7 @@ export class AlphabeticReader {
   }
 
   private addWhole(text: string, word: Word): void {
+    if (this.addSimple(text, word)) return;
     const lower = withoutAccents(text.toLowerCase());
     if (PLAIN.test(lower)) {
       this.addPlain(text, lower, word);
@@ -168,7 +174,7 @@ export class AlphabeticReader {
     const usage = this.inflections.read(lower);
     const { base, kind } = usage;
     if (text === lower) addToken(word, text, base, kind === Kind.noun && text.length === 1 ? Kind.vague : kind, usage);
-    else if (text.endsWith('s') && ACRONYM_PLURAL.test(text))
+    else if (text[text.length - 1] === 's' && ACRONYM_PLURAL.test(text))
       addToken(word, text, lower.slice(0, -1), Kind.plural, NAME);
     else addToken(word, text, base, kind, hasInnerCapital(text) ? NAME : usage);
   }
@@ -216,5 +222,5 @@ function addName(text: string, word: Word): void {
 }
 
 function addNumber(word: Word, text: string, lower = text): void {
-  addToken(word, text, lower.includes(',') ? lower.replaceAll(',', '') : lower, Kind.number);
+  addToken(word, text, lower.includes(',') ? lower.replace(COMMAS, '') : lower, Kind.number);
 }

@@ -32,7 +32,7 @@ const { HASH_SEED, hashUnit } = hashing;
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, ZERO, FIRST_SMALL_LETTER] = Buffer.from('\n %&.0a');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, FIRST_SMALL_LETTER] = Buffer.from('\n %&.a');
 const FIRST_NON_ASCII = 0x80;
 const { letter: LETTER, joiner: JOINER, sign: SIGN, unknown: UNKNOWN, surrogate: SURROGATE } = Class;
 const { space: SPACED, pause: PAUSE, bracket: BRACKET, sentence: SENTENCE } = Gap;
@@ -84,7 +84,7 @@ export class AutoAnalyzer implements Analyzer {
         i++;
         continue;
       }
-      if (unit < FIRST_NON_ASCII && unit >= ZERO) {
+      if (unit < FIRST_NON_ASCII && table[unit] === LETTER) {
         i = writer.addRecentWords(i, to);
         unit = units[i];
         if (unit === SPACE || i === to) continue;

@@ -19,11 +19,13 @@ const SHOUTED = /^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$/u;
 const SHOUTING_DISTANCE = 24;
 export const HANGUL: RegExp = /[가-힣\u1100-\u11ff]/;
 
+const isCapital = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
+
 /** Whether a line of some length was hard-wrapped in mid-sentence, judging by how the next one starts. */
 export function isWrapped(lineLength: number, nextUnit: number, indented: boolean): boolean {
   if (lineLength < SHORTEST_WRAPPED_LINE || lineLength > LONGEST_WRAPPED_LINE) return false;
   if (nextUnit >= 0x61 && nextUnit <= 0x7a) return true;
-  return nextUnit >= 0x41 && nextUnit <= 0x5a && !indented && lineLength >= SHORTEST_FULL_LINE;
+  return isCapital(nextUnit) && !indented && lineLength >= SHORTEST_FULL_LINE;
 }
 
 /** By code unit. */
@@ -41,7 +43,7 @@ export function isWrappedInName(text: string, lineStart: number, lineEnd: number
   const length = lineEnd - lineStart;
   if (length < SHORTEST_OPENING_LINE || length >= SHORTEST_FULL_LINE) return false;
   // Both patterns want a capital, and this spares most calls of them.
-  if (lineEnd + 1 === text.length || text.charCodeAt(lineEnd + 1) <= SPACE) return false;
+  if (lineEnd + 1 === text.length || !isCapital(text.charCodeAt(lineEnd + 1))) return false;
   if (endOf(OPEN_END, text, lineEnd) > lineEnd) return true;
   if (endOf(FULL_LINE, text, lineEnd) === lineEnd) return false;
   return ENDS_IN_NAME.test(text.slice(lineStart, lineEnd));

@@ -19,6 +19,7 @@ export class WordReader {
 
   read(written: string): Word {
     const word: Word = { tokens: [], gap: Gap.none };
+    if (this.alphabetic.addSimple(written, word)) return word;
     if (ASCII.test(written)) this.alphabetic.read(written, word);
     else if (HANGUL.test(written)) readKorean(written, this.alphabetic, word);
     else if (written[0] === HANJA) readUnspaced(normalize(written.slice(1)), word, true);

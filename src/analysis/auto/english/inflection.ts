@@ -70,18 +70,20 @@ function guessed(base: string, kind: number, verbLevel: number, nameLevel: numbe
 /** Reads a word that the table lacks by its ending. With a capital, it is probably a name. */
 function guess(word: string): Reading {
   if (word.length < 4) return guessed(word, Kind.noun, 0, 2);
-  if (word.endsWith('s')) {
+  // Each `endsWith` is a call, which the last letter spares for most words.
+  const last = word[word.length - 1];
+  if (last === 's') {
     const base = singularOf(word);
     const { verbLevel = 0, nameLevel = 2 } = (base !== word && lookUp(base)) || {};
     if (base !== word) return guessed(base, verbLevel > 0 ? Kind.pluralOrVerb : Kind.plural, verbLevel, nameLevel);
   }
-  const isGerund = word.endsWith('ing');
-  if (word.length > 5 && (isGerund || (word.endsWith('ed') && !word.endsWith('eed')))) {
+  const isGerund = last === 'g' && word.endsWith('ing');
+  if (word.length > 5 && (isGerund || (last === 'd' && word.endsWith('ed') && !word.endsWith('eed')))) {
     const base = verbOf(word, word.slice(0, isGerund ? -3 : -2));
     return guessed(base, isGerund ? Kind.gerund : Kind.participle, 3, base === word ? 1 : 0);
   }
-  if (word.endsWith('ly')) return guessed(word, Kind.adverb, 0, 1);
-  const isAdjective = ADJECTIVE_LETTERS.includes(word[word.length - 1]) && ADJECTIVE_ENDING.test(word);
+  if (last === 'y' && word.endsWith('ly')) return guessed(word, Kind.adverb, 0, 1);
+  const isAdjective = ADJECTIVE_LETTERS.includes(last) && ADJECTIVE_ENDING.test(word);
   return isAdjective ? guessed(word, Kind.adjectiveOrNoun, 0, 1) : guessed(word, Kind.noun, 0, 2);
 }
 

@@ -96,7 +96,14 @@ export class Clause {
   }
 
   /** Takes any other word, and returns its role. The next word starts at `tokens[next]`, and `after` is its kind or a `Neighbour`. */
-  read(kind: number, traits: number, after: number, tokens: Int32Array, next: number, end: number): number {
+  readonly read = (
+    kind: number,
+    traits: number,
+    after: number,
+    tokens: Int32Array,
+    next: number,
+    end: number,
+  ): number => {
     const { before } = this;
     const verbLevel = verbLevelOf(traits);
     const isBeforeVerb = (after === Kind.nounOrVerb || after === Kind.pluralOrVerb) && verbLevelOf(tokens[next]) === 7;
@@ -133,7 +140,7 @@ export class Clause {
     }
     this.take(form === Form.inS ? Kind.plural : Kind.noun);
     return kind === Kind.gerund && verbLevel > 2 ? Role.gerund : Role.noun;
-  }
+  };
 
   private has(bits: number): boolean {
     return (this.state & bits) !== 0;
@@ -150,14 +157,14 @@ export class Clause {
   }
 
   /** What the rest of the clause adds to the log odds of a verb. */
-  private oddsInClause(
+  private readonly oddsInClause = (
     form: number,
     traits: number,
     after: number,
     tokens: Int32Array,
     next: number,
     end: number,
-  ): number {
+  ): number => {
     const { before, isHeadline } = this;
     const afterNoun = before <= Kind.plural || before === Neighbour.name;
     // "Bush" and "Gates" in a headline.
@@ -184,7 +191,7 @@ export class Clause {
     if (hasVerbAhead(tokens, next, end)) return odds - 1;
     if (form === Form.inS) return odds + 2;
     return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) ? 3 : 0);
-  }
+  };
 }
 
 /** After these, a word that may be an adjective is one: "is public", "warrants exercisable". */

@@ -33,7 +33,8 @@ export class Tagger {
     this.words = new TaggedWords(mostTokens);
   }
 
-  tag(sequence: TokenSequence): void {
+  /** An arrow function, as in `Clause`, so that V8 can treat the arrays of a sole tagger as constants. */
+  readonly tag = (sequence: TokenSequence): void => {
     const { tokens, first, end } = sequence;
     const { clause, words } = this;
     const { starts, positions, roles, casings, beforeOf, termStarts, links } = words;
@@ -112,7 +113,7 @@ export class Tagger {
     words.allWords = position;
     dropRowLabels(words, sequence, figures);
     if (leastRole === Role.verb && allTraits & SYLLABIC) dropLoneSyllables(words);
-  }
+  };
 
   private addNumber(tokens: Int32Array, start: number): void {
     const { clause, words } = this;

@@ -208,7 +208,7 @@ export class TokenWriter {
     const sequence = { tokens, first, end, texts: this.cache.texts, hasWords };
     this.countTerms();
     this.first = end;
-    this.buffer.text = '';
+    this.buffer.clear();
     if (this.cache.isFull) {
       this.cache = new WordCache(this.vocabulary);
       this.recent = new ShortWordCache(TOKEN_SIZE);
