@@ -101,7 +101,7 @@ describe.skipIf(lacks('kafka', 'redis'))("a worker's partitions", () => {
     await waitFor('the counts', async () => (await counts()).totals.corpusSize === 500);
     await send([{ id: 'last', text: 'alone' }]);
     expect(new Set((await events('keywords', 501)).map(({ id }) => id)).size).toBe(501);
-    expect([sockets() - before < 24, worker.report().restarts]).toEqual([true, 0]);
+    expect([sockets() - before < 32, worker.report().restarts]).toEqual([true, 0]);
     expect((await log.checkpoints('vectorize', 'documents')).size).toBe(48);
   });
 });

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { StreamError } from '../../src/storage/errors.ts';
 import { readRange } from '../../src/storage/log-range.ts';
@@ -100,7 +101,8 @@ it('says that `rebuild` cannot recount a data folder that has dropped records, a
   const flags = { ...(await backends()[0].place()), logSize: 1, horizon: 1 };
   const documents = Array.from({ length: 300 }, (_, i) => ({
     id: `d${i}`,
-    text: `word${i} ${'filler '.repeat(1500)}`,
+    text: `word${i} filler`,
+    padding: randomBytes(8000).toString('base64'),
   }));
   const pipeline = await openPipeline(flags);
   await pipeline.send(documents);

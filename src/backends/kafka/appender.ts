@@ -7,7 +7,7 @@ import { typeOf } from './client/error.ts';
 import { Producer } from './client/producer.ts';
 import { type ConnectionOptions, patiently, type Session, SessionHolder } from './client/session.ts';
 import { explained, tooLarge } from './errors.ts';
-import { toKafkaRecord } from './records.ts';
+import { DOCUMENT_BATCH_BYTES, toKafkaRecord } from './records.ts';
 
 /** Long enough for a new leader to be elected. */
 const RETRY_MS = 30_000;
@@ -91,7 +91,12 @@ export class Appender {
     const refused = new Set<NewRecord>();
     await this.producer.write(
       (request) => this.retry(request),
-      byPartition.map((own, partition) => ({ topic, partition, records: own.map(toKafkaRecord) })),
+      byPartition.map((own, partition) => ({
+        topic,
+        partition,
+        records: own.map(toKafkaRecord),
+        batchBytes: DOCUMENT_BATCH_BYTES,
+      })),
       (partition, index) => void refused.add(byPartition[partition][index]),
     );
     return refused;

@@ -13,6 +13,9 @@ const MAX_ORIGIN_BYTES = 8192;
 /** The last instant of the year 9999. */
 const LATEST_TIME = 253_402_300_799_999;
 
+/** A search reads single documents for its snippets, and has to unpack the whole batch of each. */
+export const DOCUMENT_BATCH_BYTES: number = 256 * 1024;
+
 export function toKafkaRecord(record: NewRecord): KafkaRecord {
   const { key, value, origin, canonical, route } = record;
   if (!origin && !canonical && !route) return record;

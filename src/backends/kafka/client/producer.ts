@@ -17,6 +17,8 @@ export interface PartitionRecords {
   readonly topic: string;
   readonly partition: number;
   readonly records: readonly KafkaRecord[];
+  /** The most that one batch of them may hold. */
+  readonly batchBytes?: number;
 }
 
 interface SizedBatch extends PartitionRecords {
@@ -132,8 +134,8 @@ export class Producer {
   private nextRound(outputs: readonly PartitionRecords[], done: readonly number[]): SizedBatch[] {
     const round: SizedBatch[] = [];
     let requestSize = 0;
-    for (const [output, { topic, partition, records }] of outputs.entries()) {
-      const limit = this.batchBytes.get(topic) ?? BATCH_BYTES;
+    for (const [output, { topic, partition, records, batchBytes = BATCH_BYTES }] of outputs.entries()) {
+      const limit = this.batchBytes.get(topic) ?? batchBytes;
       let [end, size] = [done[output], 0];
       while (end < records.length && (size === 0 || size + maxSizeOf(records[end]) <= limit)) {
         size += maxSizeOf(records[end++]);
