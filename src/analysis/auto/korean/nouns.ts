@@ -24,6 +24,11 @@ const AFTER_NAMES = '씨님들앞측때';
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
 const ANONYMOUS = /^[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)$/;
 
+/** An unknown noun with one of these is a misspelt verb, or a phrase without its spaces. */
+const ONLY_IN_GRAMMAR = /[었았겠했됐였졌셨봤같없있않껴는를]/;
+/** Vague nouns that end no phrase either: 장면정도. */
+const AFTER_ANY_NOUN = /^(?:정도|자체|때문|내내|덕분)$/;
+
 const isCommonNoun = (tag: number): boolean => tag === Tag.noun;
 const isRootTag = (tag: number): boolean => tag === Tag.root;
 
@@ -125,7 +130,9 @@ export function addNoun(
     return next;
   }
   if (text.length === 1 && start > 0) word.gap = Math.max(word.gap, Gap.pause);
-  for (const noun of splitter.split(text)) addWhole(reading, noun, word);
+  const isMisread = ONLY_IN_GRAMMAR.test(text) && morphemes.slice(first, next).some(({ tag }) => tag === Tag.unknown);
+  if (isMisread) addToken(word, text, text, Kind.vague);
+  else for (const noun of splitter.split(text)) addWhole(reading, noun, word);
   const token = word.tokens[word.tokens.length - 1];
   // A counter that the lexicon lacks, or what is left of a word that was misread.
   if (text.length === 1 && (start > 0 || before !== Tag.space)) token.kind = Kind.vague;
@@ -156,6 +163,7 @@ function isAnonymous(reading: Reading, noun: string): boolean {
 }
 
 export function addWhole(reading: Reading, noun: string, word: Word): void {
+  if (AFTER_ANY_NOUN.test(noun)) word.gap = Math.max(word.gap, Gap.pause);
   if (vagueNouns.has(noun)) addToken(word, noun, noun, Kind.vague);
   else if (generalNouns.has(noun)) addToken(word, noun, noun, Kind.noun, GENERAL);
   else addToken(word, noun, noun, noun.length > 1 && !isSinoKorean(reading.lexicon, noun) ? Kind.loanword : Kind.noun);

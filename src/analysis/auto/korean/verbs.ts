@@ -17,6 +17,9 @@ const NEGATIONS = new Map([
 /** How a verb ends before 않다 or 못하다. In 가려진 and 떨어질, the last syllable is a form of 지다. */
 export const BEFORE_NEGATION = /(?:지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])$/;
 
+/** The endings of a condition, a purpose and the like. The point of the sentence comes later. */
+const LEADS_ON = /(?:[야면러며든듯]|[^지]도|거나|더니|려고|도록|수록|기[에만는가를]|다가|[다라][고는]|에서)$/;
+
 const isVerb = (tag: number): boolean => tag === Tag.verb;
 
 /** Adds the verb, adjective or negation that starts at a morpheme, if any, and returns the index after it. */
@@ -70,8 +73,8 @@ export function continuesVerb(reading: Reading, index: number): boolean {
   return tag > Tag.auxiliary && tag < Tag.space;
 }
 
-/** One that says little, or only describes the next noun as 좋은 does, is like an adverb: no keyword by itself. */
+/** One that says little, or only leads to another word as 좋은 and 좋으면 do, is like an adverb: no keyword by itself. */
 function kindOfVerb(text: string, term: string): number {
   const isModifier = endsLikeModifier(text) && !BEFORE_NEGATION.test(text);
-  return text.length === 1 || isModifier || vagueVerbs.has(term) ? Kind.adverb : Kind.predicate;
+  return text.length === 1 || isModifier || LEADS_ON.test(text) || vagueVerbs.has(term) ? Kind.adverb : Kind.predicate;
 }
