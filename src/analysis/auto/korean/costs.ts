@@ -17,6 +17,8 @@ export const Cost = {
   bareNounAfterNoun: -15,
   /** 교육부 and 장관, rather than 교육 and 부장관. */
   longFirstNoun: -6,
+  /** 장이, "-smith", rather than 장 and 이, in 혁신처장이. */
+  suffixLikeParticle: 16,
   /** A noun of one syllable within a word. The lexicon lists the usual compounds that have one. */
   innerSyllable: 6,
   /** 문 and 의, rather than 문의, in 배송문의. */

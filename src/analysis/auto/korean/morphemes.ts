@@ -30,7 +30,7 @@ const UNREACHED = 1 << 24;
 const PATH_BITS = 5;
 /** No position keeps more paths than this. */
 const PATHS_PER_POSITION = 1 << PATH_BITS;
-const UI = '의'.charCodeAt(0);
+const [UI, SANG] = ['의'.charCodeAt(0), '상'.charCodeAt(0)];
 
 /** Finds the likeliest morphemes of a run of Hangul (Viterbi), in time linear in its length. */
 export class MorphemeFinder {
@@ -133,6 +133,8 @@ export class MorphemeFinder {
         if (isNoun(tag)) cost += this.nounCost(start, end, classTraits[type]);
         if (cost > bestCosts[end] + BEAM) continue;
         if (end === start + 1 && tag <= Tag.counter) cost += cutting;
+        else if (tag === Tag.suffix && end === length && end > start + 1 && this.hasParticle[end - 1])
+          cost += Cost.suffixLikeParticle;
         if (tag === Tag.particle && end === length && this.hasParticle[start]) cost += Cost.lastParticle;
         else if (this.tags[this.chosen] === Tag.unknown) {
           if (tag < Tag.verbSuffix && tag !== Tag.suffix) cost += Cost.besideUnknown;
@@ -152,13 +154,14 @@ export class MorphemeFinder {
     return end === this.length ? Cost.bareNounAfterNoun : Cost.wholeNounAfterNoun;
   }
 
-  /** For the syllable at an index, if it and the next make a noun that only looks like a suffix and a particle. */
+  /** For the syllable at an index, if it and the next make a noun that only looks like a suffix and what is no part of a noun. */
   private cuttingCost(run: string, index: number): number {
-    // Many nouns for an act end in 의. With another particle, as in 한미일과, the noun must be a frequent one.
-    const mayBeAct = this.syllables[index + 1] === UI;
-    if (index < 2 || !(mayBeAct || (index === this.length - 2 && this.hasParticle[index + 1]))) return 0;
-    const traits = this.lexicon.traitsOf(this.lexicon.find(run, index, index + 2));
-    return traits & (mayBeAct ? Trait.common : Trait.frequent) ? Cost.cutsNoun : 0;
+    if (index < 2) return 0;
+    // Many nouns end in 상 or 의. With another particle, as in 한미일과, the noun must be a frequent one.
+    const next = this.syllables[index + 1];
+    const isLast = index === this.length - 2 && this.hasParticle[index + 1];
+    const needed = next === SANG ? Trait.familiar : next === UI ? Trait.common : isLast ? Trait.frequent : 0;
+    return needed && this.lexicon.traitsOf(this.lexicon.find(run, index, index + 2)) & needed ? Cost.cutsNoun : 0;
   }
 
   private tryUnknown(run: string, start: number): void {

@@ -135,7 +135,7 @@ function startsWithNoun(text: string): boolean {
 /** Reads runs of Hangul with dots or hyphens between them. */
 function readList(list: string, before: number, word: Word): void {
   const runs = list.split(/[-·]/);
-  const length = runs.length > 1 && before !== Tag.number ? sharedNounLength(runs) : 0;
+  const length = runs.length > 1 && runs[0] !== '' && before !== Tag.number ? sharedNounLength(runs) : 0;
   if (length > 0) {
     const written = list.slice(0, length + runs.length - 1);
     addToken(word, written, runs.join('').slice(0, length), Kind.noun);
