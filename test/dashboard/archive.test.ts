@@ -87,7 +87,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
   it("tells a trend's count at detection from its whole window, and reads out bars by key and by touch", async () => {
     const page = await open(url, 'trends?from=2020-01-27&to=2020-01-27', PHONE);
     await see(page, '.trend', /When reported: [5-7] of \d+ stories, up from 0/);
-    await see(page, '.trend h4', 'Whole windows, as counted now');
+    await see(page, '.trend h4', 'As of now, in each whole window');
     await see(page, 'figcaption', '27 Jan 2020 8 of 23 stories');
     await page.getByRole('slider').press('ArrowLeft');
     await see(page, 'figcaption', '26 Jan 2020 0 of 23 stories');

@@ -24,20 +24,22 @@ describe.skipIf(lacks('chromium'))("the dashboard's imports and dead letters", (
     await follow(page, 'Dead letters');
     await see(page, '.empty', 'No dead letters');
 
-    await call(url, '/api/documents?partial=true', { body: `{"text": ${MARKUP}\n`.repeat(140) });
+    await call(url, '/api/documents?partial=true', { body: `{"text": ${MARKUP}\n`.repeat(139) });
+    await call(url, '/api/documents?partial=true', { body: Buffer.from('{"text": "café"}\n', 'latin1') });
     expect((await runCli(['produce', '-', '--url', url], { input: '{"other": 1}\n'.repeat(5) })).code).toBe(2);
     await see(page, '[data-testid=status]', 'Input is being rejected');
     await see(page, '.banner', 'The latest cause: No text');
     await see(page, '.sidebar .badge', '145');
-    await see(page, '.causes', /Every cause145Broken JSON.*140No text.*5/s);
+    await see(page, '.causes', /Every cause145Broken JSON.*139No text.*5Wrong encoding.*1/s);
+    await see(page, '.letters pre', '{"text": "caf�"}');
     expect(new Set(await everyPage(page, '.letters .meta code')).size).toBe(145);
     await see(page, '.letters pre', MARKUP);
     expect(await page.locator('main :is(img, script)').count()).toBe(0);
 
     await follow(page, /Broken JSON/);
-    await press(page, 'Dismiss 140 dead letters');
-    await see(page, '.sidebar .badge', /^5$/);
-    await follow(page, 'Dismissed 140');
+    await press(page, 'Dismiss 139 dead letters');
+    await see(page, '.sidebar .badge', /^6$/);
+    await follow(page, 'Dismissed 139');
     await see(page, '.letters .badge', 'Dismissed');
   });
 

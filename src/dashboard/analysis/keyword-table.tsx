@@ -33,7 +33,7 @@ export function KeywordTable({
         <Empty title={t('No keywords')}>{t('The text holds only stop words, or no words at all.')}</Empty>
       ) : (
         <table class="keywords weights">
-          <WeightColumns first={[t('Keyword'), t('Term')]} />
+          <WeightColumns first={t('Keyword and its terms')} />
           {keywords.map(({ term, score, words, factors }, i) => (
             <tbody
               key={term}
@@ -42,23 +42,22 @@ export function KeywordTable({
               onFocusIn={() => onLight(i)}
               onFocusOut={() => onLight()}
             >
-              {(words.length > 0 ? words : [undefined]).map((word, row) => (
+              <tr>
+                <th scope="rowgroup" colSpan={5}>
+                  <div class="spread">
+                    <a href={termLink(term, { counted: words.map((each) => each.term) })} lang={languageOf(term)}>
+                      {term}
+                    </a>
+                    <span class="score" title={factors ? productOf(factors) : t('The score when the document arrived')}>
+                      <Bar share={score / keywords[0].score} />
+                      {t('score {n}', { n: score.toFixed(3) })}
+                    </span>
+                  </div>
+                </th>
+              </tr>
+              {words.map((word, row) => (
                 <tr key={row}>
-                  {row === 0 && (
-                    <th scope="rowgroup" rowSpan={words.length || 1}>
-                      <a href={termLink(term, { counted: words.map((each) => each.term) })} lang={languageOf(term)}>
-                        {term}
-                      </a>
-                      <span
-                        class="score"
-                        title={factors ? productOf(factors) : t('The score when the document arrived')}
-                      >
-                        <Bar share={score / keywords[0].score} />
-                        {score.toFixed(3)}
-                      </span>
-                    </th>
-                  )}
-                  {word ? <WeightCells {...weights} term={word.term} /> : <td colSpan={5} />}
+                  <WeightCells {...weights} term={word.term} />
                 </tr>
               ))}
             </tbody>

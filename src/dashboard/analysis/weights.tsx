@@ -95,8 +95,8 @@ export interface WeightProps {
   onChoose(term: string): void;
 }
 
-export function WeightColumns({ first }: { first: string[] }): JSX.Element {
-  return <Columns text={first} numbers={[t('Count'), 'df', 'idf', t('Weight')]} />;
+export function WeightColumns({ first }: { first: string }): JSX.Element {
+  return <Columns text={[first]} numbers={[t('Count'), 'df', 'idf', t('Weight')]} />;
 }
 
 /** The cells of one term, from its name on. */
@@ -135,7 +135,7 @@ export function WholeVector(props: WeightProps): JSX.Element | null {
     <details class="more" onToggle={({ currentTarget }) => setShown(currentTarget.open ? TERMS_AT_ONCE : 0)}>
       <summary>{t('The vector: {terms}', { terms: count(terms.length, 'term') })}</summary>
       <table class="weights">
-        <WeightColumns first={[t('Term')]} />
+        <WeightColumns first={t('Term')} />
         <tbody>
           {order.map((i) => (
             <tr key={terms[i]}>

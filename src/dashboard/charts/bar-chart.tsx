@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { whole } from '../language/numbers.ts';
+import { compact } from '../language/numbers.ts';
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -93,7 +93,7 @@ export function BarChart<B extends ChartBar>(props: BarChartProps<B>): JSX.Eleme
         onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setPicked(undefined)}
         onClick={(event) => onOpen?.(bars[indexAt(event)])}
       >
-        <span class="scale">{whole(most)}</span>
+        <span class="scale">{compact(most)}</span>
         <Bars bars={bars} leastSlots={props.leastSlots ?? 1} chosen={chosen} />
       </div>
       <p class="axis">

@@ -14,6 +14,13 @@ type Letter = DeadLetterList['deadLetters'][number];
 
 const STATES: Record<Letter['state'], Message> = { open: 'Open', replayed: 'Replayed', dismissed: 'Dismissed' };
 
+/** Most of a record in a wrong encoding can still be read. The route may cut base64 at any letter. */
+function readable(written: string, encoding: Letter['encoding']): string {
+  if (encoding === 'utf8') return written;
+  const bytes = atob(written.replace(/[^A-Za-z\d+/]/g, '').replace(/^((?:.{4})*).$/, '$1'));
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+}
+
 function LetterRow({ letter }: { letter: Letter }): JSX.Element {
   const { code, reason, timestamp, origin, topic, partition, offset, key, value, encoding, truncated, state } = letter;
   return (
@@ -27,14 +34,19 @@ function LetterRow({ letter }: { letter: Letter }): JSX.Element {
         {offset >= 0 && (
           <span>{t('{topic}, partition {partition}, offset {offset}', { topic, partition, offset })}</span>
         )}
-        {key !== null && <span>{rich('key {key}', { key: <code>{key}</code> })}</span>}
-        {encoding === 'base64' && <span>{t('shown as base64')}</span>}
+        {key !== null && <span>{rich('key {key}', { key: <code>{readable(key, encoding)}</code> })}</span>}
+        {encoding === 'base64' && <span>{t('bytes that are no UTF-8 show as �')}</span>}
         {!letter.replayable && <span>{t('cannot be replayed')}</span>}
       </p>
       <p class="reason" lang="en">
         {reason}
       </p>
-      {value && <pre>{truncated ? `${value}…` : value}</pre>}
+      {value && (
+        <pre>
+          {readable(value, encoding)}
+          {truncated && '…'}
+        </pre>
+      )}
     </li>
   );
 }

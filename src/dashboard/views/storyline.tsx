@@ -106,18 +106,16 @@ export function StorylineView({ id }: { id: string }): JSX.Element {
     <Loaded of={list}>
       {(storyline) => {
         const { title, size, keywords, documents } = storyline;
-        const limits = [(from || to) && `${from ?? ''} – ${to ?? ''}`.trim(), group].filter(Boolean).join(', ');
         return (
           <>
             <Heading
               title={title || id}
-              note={`${t('Storyline')} · ${count(size, 'document')} · ${between(storyline)}`}
+              note={[t('Storyline'), count(size, 'document'), between(storyline), group].filter(Boolean).join(' · ')}
             />
             <Caveat>
               {all &&
                 all.size > size &&
-                rich('This is the part in {limits}, of {total}. {link}', {
-                  limits,
+                rich('This is only the part in the chosen period and group. The whole has {total}. {link}', {
                   total: count(all.size, 'document'),
                   link: wholeLink,
                 })}

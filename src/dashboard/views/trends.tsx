@@ -105,7 +105,7 @@ function TrendCard({ trend }: { trend: Trend }): JSX.Element {
         </p>
         <TrendHead trend={trend} />
         {history.length > 0 && (
-          <h4>{t('Whole windows, as counted now: stories with “{term}”', { term: historyTerm })}</h4>
+          <h4>{t('As of now, in each whole window: stories with “{term}”', { term: historyTerm })}</h4>
         )}
         <HistoryChart history={history} marked={window} />
       </div>

@@ -20,7 +20,8 @@ export const NEWS = {
   'Its documents were deleted, are too old, or lie outside the period and the group.':
     '문서가 삭제됐거나, 너무 오래됐거나, 선택한 기간과 그룹에 없습니다.',
   'See all storylines': '스토리라인 모두 보기',
-  'This is the part in {limits}, of {total}. {link}': '전체 {total} 중 {limits}에 해당하는 부분입니다. {link}',
+  'This is only the part in the chosen period and group. The whole has {total}. {link}':
+    '전체 {total} 중 선택한 기간과 그룹에 해당하는 부분만 표시합니다. {link}',
   'Size over time': '시간에 따른 크기',
   '{n} new, {total} by then': '새 문서 {n}건, 누적 {total}',
   'The earliest first, with copies folded': '오래된 순서, 사본은 접어서 표시',
@@ -34,7 +35,7 @@ export const NEWS = {
     '드물던 단어가 서로 다른 여러 스토리에 나오면 바로 트렌드로 나타납니다.',
   'When reported: {n} of {total}, up from {before} of {baseline}':
     '감지 시점: {total} 중 {n}건 (이전 {baseline}건 중 {before}건)',
-  'Whole windows, as counted now: stories with “{term}”': '현재 집계한 구간 전체: “{term}” 포함 스토리',
+  'As of now, in each whole window: stories with “{term}”': '현재 기준, 구간 전체의 “{term}” 포함 스토리',
   'Stories in each trend window': '트렌드 구간별 스토리',
   'The evidence for {terms}': '{terms}의 근거',
   'When reported': '감지 시점',

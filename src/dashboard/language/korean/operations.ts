@@ -67,7 +67,7 @@ export const OPERATIONS = {
   '{topic}, partition {partition}, offset {offset}': '{topic}, 파티션 {partition}, 오프셋 {offset}',
   'row {n}': '{n}행',
   'key {key}': '키 {key}',
-  'shown as base64': 'base64로 표시',
+  'bytes that are no UTF-8 show as �': 'UTF-8이 아닌 바이트는 � 표시',
   'cannot be replayed': '재전송 불가',
   'Empty record': '빈 레코드',
   'Not text': '텍스트가 아님',
