@@ -40,7 +40,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
   afterAll(() => child?.stop());
 
   it("applies one period and group to storylines, trends, keywords and search, in the stream's zone", async () => {
-    const page = await open(url, '', { timezoneId: 'America/Los_Angeles' });
+    const page = await open(url, '');
     await see(page, '.storylines');
     expect(await page.getByLabel('From').inputValue()).toBe(dayOf(QUIET_DAYS + TRENDS - 7));
     await page.getByLabel('From').fill('2020-01-28');
@@ -161,7 +161,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
   });
 
   it('names both sides of a comparison in its address, and shows the days that the address has', async () => {
-    const page = await open(url, 'compare?by=periods&a=2020-01-27', { timezoneId: 'America/Los_Angeles' });
+    const page = await open(url, 'compare?by=periods&a=2020-01-27');
     await see(page, '.sides .a', '27 Jan 2020');
     expect([await page.getByLabel('A from').inputValue(), await page.getByLabel('A to').inputValue()]).toEqual([
       '2020-01-27',

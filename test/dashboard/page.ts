@@ -9,22 +9,39 @@ export const MARKUP = '<img src=x onerror="document.title=1"><script>document.ti
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 export const PATIENT = { timeout: 30_000 };
 
-/** One Chromium for a suite. In a page that it opens, a script error, a breach of the policy or a request to another host fails the test. */
+/**
+ * One Chromium for a suite. A new page is costly, so tests that give no options share one. A script error, a breach of
+ * the policy or a request to another host fails the test.
+ */
 export function useBrowser() {
   let browser: Browser;
+  let shared: Page | undefined;
   beforeAll(async () => {
     browser = await launchBrowser();
   });
   afterAll(() => browser?.close());
-  return async (url: string, place: string, options: BrowserContextOptions = {}): Promise<Page> => {
-    const page = await browser.newPage({ locale: 'en-GB', reducedMotion: 'reduce', ...options });
+  const newPage = (options = {}) =>
+    browser.newPage({ locale: 'en-GB', timezoneId: 'America/Los_Angeles', reducedMotion: 'reduce', ...options });
+  return async (url: string, place: string, options?: BrowserContextOptions): Promise<Page> => {
+    if (!options) shared ??= await newPage();
+    const page = options ? await newPage(options) : shared;
     const faults: string[] = [];
-    page.on('pageerror', ({ message }) => faults.push(message));
-    page.on('console', (message) => /Failed to load resource/.test(message.text()) || faults.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(url) || faults.push(request.url()));
-    page.on('dialog', (dialog) => dialog.accept());
+    const listeners = Object.entries({
+      pageerror: ({ message }) => faults.push(message),
+      console: (message) => /Failed to load resource/.test(message.text()) || faults.push(message.text()),
+      request: (request) => request.url().startsWith(url) || faults.push(request.url()),
+      dialog: (dialog) => dialog.accept(),
+    });
+    for (const [event, listener] of listeners) page.on(event, listener);
     onTestFinished(async () => {
-      await page.close();
+      if (options) await page.close();
+      else {
+        await page.mouse.move(0, 0);
+        await page.evaluate(() => localStorage.clear());
+        await page.goto('about:blank');
+        await page.unrouteAll({ behavior: 'ignoreErrors' });
+      }
+      for (const [event, listener] of listeners) page.off(event, listener);
       expect(faults).toEqual([]);
     });
     await page.goto(`${url}/#/${place}`);

@@ -5,6 +5,6 @@ import { toolPath } from '../support/tools.ts';
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
     executablePath: toolPath('chromium'),
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 }
