@@ -71,12 +71,14 @@ export class NgramCounter {
   private countBlock(ids: Int32Array, from: number, to: number, step: number): void {
     const { endings, ngrams, counter, vocabulary, least, most } = this;
     if (counter.size > this.maxTerms) return;
+    // Few n-grams of words come again, so a small vocabulary of them uses only a part of `recent`, which stays in the cache.
+    const bits = this.spaced ? Math.min(RECENT_BITS, 30 - Math.clz32(vocabulary.size | 0x100)) : RECENT_BITS;
     let { run } = this;
     let size = 0;
     for (let at = from; at < to; at += step) {
       const word = ids[at];
       run = word === NONE ? 0 : Math.min(run + 1, most);
-      for (let n = most; n > 1; n--) endings[n] = n > run ? NONE : this.join(endings[n - 1], word);
+      for (let n = most; n > 1; n--) endings[n] = n > run ? NONE : this.join(endings[n - 1], word, bits);
       endings[1] = word;
       for (let n = most; n >= least; n--) ngrams[size++] = endings[n];
     }
@@ -85,9 +87,9 @@ export class NgramCounter {
     if (least === 1) for (let at = from, i = most - 1; at < to; at += step, i += most) ids[at] = ngrams[i];
   }
 
-  private join(start: number, word: number): number {
+  private join(start: number, word: number, bits: number): number {
     const { recent } = this;
-    const at = 3 * (Math.imul(Math.imul(start, 0x85ebca6b) ^ word, 0x9e3779b1) >>> (32 - RECENT_BITS));
+    const at = 3 * (Math.imul(Math.imul(start, 0x85ebca6b) ^ word, 0x9e3779b1) >>> (32 - bits));
     if (recent[at] !== start + 1 || recent[at + 1] !== word) {
       recent[at + 2] = this.vocabulary.internJoined(start, word, this.spaced);
       recent[at] = start + 1;

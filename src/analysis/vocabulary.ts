@@ -21,6 +21,7 @@ export function withRoom<T extends Uint8Array | Uint16Array | Int32Array | Float
 
 /** V8 copies a string slice of up to this length. A longer slice points into its source, and keeps it in memory. */
 export const LONGEST_COPY = 12;
+const SPACE = 0x20;
 
 /** Numbers terms 0, 1, 2... A tokenizer can look one up from code units, without making a string. */
 export class Vocabulary {
@@ -32,6 +33,7 @@ export class Vocabulary {
   private pool = new Uint16Array(1 << 12);
   private poolBytes = Buffer.from(this.pool.buffer);
   private starts = new Int32Array(1 << 10);
+  private hashes = new Int32Array(1 << 10);
   private scratch = new Uint16Array(256);
 
   get size(): number {
@@ -40,7 +42,7 @@ export class Vocabulary {
 
   intern(term: string): number {
     const hash = this.load(term);
-    const slot = this.slotOf(this.scratch, term.length, hash);
+    const slot = this.slotOf(this.scratch, 0, term.length, hash);
     const id = this.slots[slot + 1] - 1;
     return id >= 0
       ? id
@@ -50,47 +52,60 @@ export class Vocabulary {
   /** The id of a term, or -1. */
   find(term: string): number {
     const hash = this.load(term);
-    return this.slots[this.slotOf(this.scratch, term.length, hash) + 1] - 1;
+    return this.slots[this.slotOf(this.scratch, 0, term.length, hash) + 1] - 1;
   }
 
   internUnits(units: Uint16Array, length: number, hash: number): number {
-    const slot = this.slotOf(units, length, hash);
+    const slot = this.slotOf(units, 0, length, hash);
     const id = this.slots[slot + 1] - 1;
     return id >= 0 ? id : this.add(units, length, hash, slot);
   }
 
   /** The term that is two others in a row, with or without a space between them. */
   internJoined(first: number, second: number, spaced: boolean): number {
-    const { pool, starts } = this;
-    const room = starts[first + 1] - starts[first] + 1 + starts[second + 1] - starts[second];
-    if (room > this.scratch.length) this.scratch = withRoom(this.scratch, room);
-    const { scratch } = this;
-    let length = 0;
-    for (let i = starts[first], end = starts[first + 1]; i < end; i++) scratch[length++] = pool[i];
-    if (spaced) scratch[length++] = 0x20;
-    for (let i = starts[second], end = starts[second + 1]; i < end; i++) scratch[length++] = pool[i];
-    let hash = HASH_SEED;
-    for (let i = 0; i < length; i++) hash = hashUnit(hash, scratch[i]);
-    const slot = this.slotOf(scratch, length, hash);
+    const { starts } = this;
+    const start = starts[this.size];
+    this.reserve(starts[first + 1] - starts[first] + 1 + starts[second + 1] - starts[second]);
+    // It is spelled where it will lie if it is new, and its hash goes on from that of its start.
+    const { pool } = this;
+    let at = start;
+    let hash = this.hashes[first];
+    for (let i = starts[first], end = starts[first + 1]; i < end; i++) pool[at++] = pool[i];
+    if (spaced) {
+      pool[at++] = SPACE;
+      hash = hashUnit(hash, SPACE);
+    }
+    for (let i = starts[second], end = starts[second + 1]; i < end; i++) {
+      const unit = pool[i];
+      pool[at++] = unit;
+      hash = hashUnit(hash, unit);
+    }
+    const slot = this.slotOf(pool, start, at - start, hash);
     const id = this.slots[slot + 1] - 1;
     if (id >= 0) return id;
     // Joining two strings is quicker than decoding one.
-    const term = spaced ? `${this.terms[first]} ${this.terms[second]}` : this.terms[first] + this.terms[second];
-    return this.add(scratch, length, hash, slot, term);
+    return this.register(this.terms[first] + (spaced ? ' ' : '') + this.terms[second], at, hash, slot);
   }
 
-  /** The id of another vocabulary's term, or -1. */
-  findFrom({ pool, starts }: Vocabulary, term: number): number {
-    const start = starts[term];
-    const length = starts[term + 1] - start;
-    if (length > this.scratch.length) this.scratch = withRoom(this.scratch, length);
-    const { scratch } = this;
-    let hash = HASH_SEED;
-    for (let i = 0; i < length; i++) {
-      scratch[i] = pool[start + i];
-      hash = hashUnit(hash, scratch[i]);
+  /** For each of another vocabulary's terms whose link is 0, sets the link to its id here plus one. An unknown term's stays 0. */
+  link(other: Vocabulary, terms: Int32Array, links: Int32Array): void {
+    const { slots, starts, pool } = this;
+    const { hashes } = other;
+    let fetched = 0;
+    // Waiting for memory is most of a lookup. This loop has no branches, so its waits overlap.
+    for (let i = 0; i < terms.length; i++) {
+      const isLinked = (0 - links[terms[i]]) >> 31;
+      const entry = slots[(this.firstSlot(hashes[terms[i]]) & ~isLinked) + 1];
+      fetched |= pool[starts[entry - +(entry > 0)]];
     }
-    return this.slots[this.slotOf(scratch, length, hash) + 1] - 1;
+    // The compiler would drop reads that nothing uses.
+    this.scratch[0] = fetched;
+    for (let i = 0; i < terms.length; i++) {
+      const term = terms[i];
+      if (links[term] !== 0) continue;
+      const start = other.starts[term];
+      links[term] = slots[this.slotOf(other.pool, start, other.starts[term + 1] - start, hashes[term]) + 1];
+    }
   }
 
   private load(term: string): number {
@@ -105,7 +120,7 @@ export class Vocabulary {
     return hash;
   }
 
-  private slotOf(units: Uint16Array, length: number, hash: number): number {
+  private slotOf(units: Uint16Array, from: number, length: number, hash: number): number {
     const { slots, pool, starts } = this;
     const mask = slots.length - 1;
     for (let slot = this.firstSlot(hash); ; slot = (slot + 2) & mask) {
@@ -115,7 +130,7 @@ export class Vocabulary {
       const start = starts[entry - 1];
       if (starts[entry] - start !== length) continue;
       let i = 0;
-      while (i < length && pool[start + i] === units[i]) i++;
+      while (i < length && pool[start + i] === units[from + i]) i++;
       if (i === length) return slot;
     }
   }
@@ -125,18 +140,31 @@ export class Vocabulary {
   }
 
   private add(units: Uint16Array, length: number, hash: number, slot: number, term?: string): number {
-    const id = this.terms.length;
-    const start = this.starts[id];
-    const end = start + length;
-    if (end > this.pool.length) {
-      this.pool = withRoom(this.pool, end);
-      this.poolBytes = Buffer.from(this.pool.buffer);
-    }
-    if (id + 2 > this.starts.length) this.starts = withRoom(this.starts, id + 2);
+    this.reserve(length);
     const { pool } = this;
+    const start = this.starts[this.size];
+    const end = start + length;
     for (let i = 0; i < length; i++) pool[start + i] = units[i];
+    return this.register(term ?? this.poolBytes.toString('utf16le', 2 * start, 2 * end), end, hash, slot);
+  }
+
+  /** Makes room for a term of this length after the last. */
+  private reserve(length: number): void {
+    const end = this.starts[this.size] + length;
+    if (end <= this.pool.length) return;
+    this.pool = withRoom(this.pool, end);
+    this.poolBytes = Buffer.from(this.pool.buffer);
+  }
+
+  /** Numbers the term that lies in the pool after the last one, up to `end`. */
+  private register(term: string, end: number, hash: number, slot: number): number {
+    const id = this.terms.push(term) - 1;
+    if (id + 2 > this.starts.length) {
+      this.starts = withRoom(this.starts, id + 2);
+      this.hashes = withRoom(this.hashes, id + 2);
+    }
     this.starts[id + 1] = end;
-    this.terms.push(term ?? this.poolBytes.toString('utf16le', 2 * start, 2 * end));
+    this.hashes[id] = hash;
     this.slots[slot] = hash;
     this.slots[slot + 1] = id + 1;
     if (id * 4 > this.slots.length) this.rehash();

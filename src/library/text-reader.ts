@@ -34,9 +34,9 @@ export class TextReader {
     const { df, links } = this;
     const { terms } = analysis;
     const known = statistics.frequencies();
+    statistics.vocabulary.link(vocabulary, terms, links);
     for (let i = 0; i < terms.length; i++) {
       const term = terms[i];
-      links[term] ||= statistics.vocabulary.findFrom(vocabulary, term) + 1;
       df[term] = this.orUnseen(links[term] > 0 ? known[links[term] - 1] : 0);
     }
     return analysis;
