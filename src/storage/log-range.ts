@@ -2,6 +2,8 @@ import { hasCode } from './errors.ts';
 import type { Batch, Log, LogRecord, PartitionBounds, Topic } from './log.ts';
 
 const RECORD_READ_BYTES = 64 * 1024;
+/** A read takes more than its own record only if the next that is wanted lies this near. */
+const NEAR_OFFSETS = 500;
 
 /** The batches of one partition from `start` up to `end`, which must lie within its bounds. */
 export async function* readRange(
@@ -34,10 +36,11 @@ export async function* fetchRecords<W extends { readonly offset: number; readonl
   const reader = log.reader(topic, partition);
   try {
     let batch: Batch | undefined;
-    for (const each of wanted) {
+    for (const [i, each] of wanted.entries()) {
       if (!batch || each.offset >= batch.next) {
+        const hasNeighbor = wanted[i + 1]?.offset < each.offset + NEAR_OFFSETS;
         batch = await reader
-          .read(each.offset, { waitMs: 0, maxBytes: RECORD_READ_BYTES })
+          .read(each.offset, { waitMs: 0, maxBytes: hasNeighbor ? RECORD_READ_BYTES : 1 })
           .catch((error) => (hasCode(error, 'OUT_OF_RANGE') ? undefined : Promise.reject(error)));
       }
       // A recreated topic has another record at that offset.

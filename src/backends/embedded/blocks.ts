@@ -5,6 +5,8 @@ import { type Compressed, compress, decompress, isCompressed } from './compressi
 
 /** Reading one record unpacks its whole block. */
 const BLOCK_BYTES = 256 * 1024;
+/** A search reads ten documents from ten blocks. This takes a quarter of the time, and 35 more bytes for a news story. */
+export const DOCUMENT_BLOCK_BYTES: number = 64 * 1024;
 
 type Row = [key: Buffer | string | null, value: Buffer | null, origin?: string, canonical?: boolean, route?: Route];
 type Block = [time: number, rows: Row[] | Compressed];
@@ -12,9 +14,12 @@ type Block = [time: number, rows: Row[] | Compressed];
 const packr = new Packr({ useRecords: false });
 
 /** `size` is the number of records in each. */
-export function packBlocks(records: readonly NewRecord[]): { size: number; bytes: Buffer }[] {
+export function packBlocks(
+  records: readonly NewRecord[],
+  blockBytes: number = BLOCK_BYTES,
+): { size: number; bytes: Buffer }[] {
   const time = Date.now();
-  return splitBySize(records, BLOCK_BYTES).map((run) => ({ size: run.length, bytes: packBlock(time, run) }));
+  return splitBySize(records, blockBytes).map((run) => ({ size: run.length, bytes: packBlock(time, run) }));
 }
 
 export function packBlock(time: number, records: readonly NewRecord[]): Buffer {

@@ -18,7 +18,7 @@ import {
   type Topic,
   type TopicDefinition,
 } from '../../storage/log.ts';
-import { packBlock, packBlocks, timeOf, unpackBlock } from './blocks.ts';
+import { DOCUMENT_BLOCK_BYTES, packBlock, packBlocks, timeOf, unpackBlock } from './blocks.ts';
 import type { Database } from './database.ts';
 import type { LocalMap } from './local-storage.ts';
 
@@ -162,7 +162,10 @@ export class EmbeddedLog implements Log {
 
   private async write(outputs: readonly Output[], first: () => void): Promise<void> {
     // Packed before the transaction, which other threads wait for.
-    const packed = outputs.map(({ topic, records }) => ({ topic, blocks: packBlocks(records) }));
+    const packed = outputs.map(({ topic, records }) => ({
+      topic,
+      blocks: packBlocks(records, topic === 'documents' ? DOCUMENT_BLOCK_BYTES : undefined),
+    }));
     await this.database.write(() => {
       first();
       for (const { topic, blocks } of packed) {
