@@ -37,17 +37,17 @@ function otherSpellings(reader: TokenReader, text: string): Token[][] {
   return others;
 }
 
-/** Korean is read otherwise with other spacing. Apart, 자가 in 자가격리 has a particle, and 두기 in 거리두기 is a verb. */
+/** Korean is read otherwise with other spacing. Apart, 두기 in 거리두기 is a verb. */
 function otherSpacings(reader: TokenReader, text: string): Token[][] {
   if (!reader.parts.isEnabled || !KOREAN_WORDS.test(text)) return [];
   const closed = text.replaceAll(' ', '');
   const cuts = reader.parts.of(closed)?.starts.filter((start) => start > 1 && start < closed.length - 1) ?? [];
-  const spacings = cuts.map((cut) => [closed.slice(0, cut), closed.slice(cut)]);
-  const isSound = (words: string[]): boolean => words.every((word) => reader.termsOf(word).length > 0);
-  const spaced = spacings.filter(isSound).map((words) => reader.tokensOf(words.join(' ')));
-  const joined = reader.tokensOf(closed);
-  const isWhole = joined.map(({ written }) => written).join('') === closed;
-  return [...spaced, ...(isWhole ? [joined] : [])].filter((tokens) => tokens.every(({ term }) => term !== ''));
+  // A reading that drops a syllable would find more than was asked for.
+  const isWhole = (tokens: Token[]): boolean =>
+    tokens.every(({ term }) => term !== '') && tokens.map(({ written }) => written).join('') === closed;
+  return [...cuts.map((cut) => `${closed.slice(0, cut)} ${closed.slice(cut)}`), closed]
+    .map((spacing) => reader.tokensOf(spacing))
+    .filter(isWhole);
 }
 
 /** `tokens` are those of `text`. */
