@@ -95,7 +95,7 @@ export class Vectorizer {
     this.#corpus = new Corpus(model, options.keepDocuments ?? true);
     // Most n-grams of words come once, so a large vocabulary of them only slows lookups. But `auto` is slow to learn words again.
     const { analyzer, ngrams } = model.options;
-    const maxTerms = ngrams[1] > 1 && analyzer !== 'auto' && analyzer !== 'char' ? 7_500 : 200_000;
+    const maxTerms = ngrams[1] > 1 && analyzer !== 'auto' && analyzer !== 'char' ? 20_000 : 200_000;
     this.#readers = new BoundedAnalyzer(() => new TextReader(model, options.unseenTerms === 'drop'), maxTerms);
   }
 
