@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import fc from 'fast-check';
@@ -19,7 +20,9 @@ async function setUp(options = {}) {
   const emit = (amount: number, padding = 0) => {
     const records = range(count, count + amount).map((n) => ({
       key: null,
-      value: Buffer.from(JSON.stringify({ n, terms: [n % 2 ? 'odd' : 'even'], padding: 'x'.repeat(padding) })),
+      value: Buffer.from(
+        JSON.stringify({ n, terms: [n % 2 ? 'odd' : 'even'], padding: randomBytes(padding / 2).toString('hex') }),
+      ),
     }));
     count += amount;
     return gateway.backend.log.append('similar', records);

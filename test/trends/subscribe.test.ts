@@ -62,7 +62,7 @@ describe('subscribe', () => {
       runCli(['subscribe', 'trends', '--match', 'ai AND (chips']),
     ]);
     expect([topic.code, query.code]).toEqual([1, 1]);
-    expect(topic.stderr).toContain('keywords, similar, storylines, trends, dead-letters');
+    expect(topic.stderr).toContain('keywords, similar, storylines, trends, alerts, dead-letters');
     expect(query.stderr).toContain('never closed\n  ai AND (chips\n         ^');
   });
 
