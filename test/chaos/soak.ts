@@ -1,4 +1,4 @@
-// Streams documents whose vocabulary never stops growing through one worker of each stage, with default settings,
+// Streams documents whose vocabulary never stops growing through one worker of each stage but alerts, with default settings,
 // and prints speed and memory for each tenth of them.
 import { readFileSync } from 'node:fs';
 import { openKafkaLog } from '../../src/backends/kafka/kafka-log.ts';
@@ -20,6 +20,7 @@ const TENTH = Number(process.argv[2] ?? 2_000_000) / 10;
 const STAGES = {
   vectorize: ['vectorize', 'documents'],
   similarity: ['similarity-0', 'ordered'],
+  storylines: ['storylines', 'ordered'],
   trends: ['trends', 'ordered'],
 };
 const random = seededRandom(1);
