@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Rejection } from '../input/document.ts';
 import type { LogRecord, NewRecord } from '../storage/log.ts';
-import { type DeadLetter, idsOf } from './dead-letter.ts';
+import type { DeadLetter } from './dead-letter.ts';
+import { idsOf } from './dead-letter-ids.ts';
 import { originOf } from './redaction.ts';
 
 /** Even with every byte escaped, a letter fits Kafka's default message size. */

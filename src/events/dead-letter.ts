@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { idInText } from '../input/records/json.ts';
 import { plain } from '../output/terminal-text.ts';
+import { idsOf } from './dead-letter-ids.ts';
 import { type EventKind, redactedSchema, shownTime } from './event-kind.ts';
 
 export const deadLetterSchema = z
@@ -25,12 +25,6 @@ export const deadLetterSchema = z
   .meta({ title: 'DeadLetter' });
 
 export type DeadLetter = z.infer<typeof deadLetterSchema>;
-
-/** The ids by which a letter's record can be deleted. A letter of 0.1.1 has no `id`, so its record is searched. */
-export function idsOf({ topic, partition, offset, id, key, value, encoding }: DeadLetter): string[] {
-  const own = id ?? (encoding === 'utf8' ? (idInText(value ?? '', 'id') ?? key) : null);
-  return [`${topic}:${partition}:${offset}`, ...(own === null ? [] : [own])];
-}
 
 export const deadLetterKind: EventKind<DeadLetter> = {
   schema: deadLetterSchema,
