@@ -1,5 +1,5 @@
 /** How long a commit waits for those of the partitions that have been active within `ACTIVE_MS`. */
-const LINGER_MS = 2;
+const LINGER_MS = 6;
 const ACTIVE_MS = 50;
 
 interface Waiting<T> {

@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { gunzipSync, gzip } from 'node:zlib';
+import { gunzipSync, gzip, gzipSync } from 'node:zlib';
 
 /** Java's producer frames Snappy in its own way: these bytes, two version numbers, then blocks with their lengths. */
 const XERIAL_MAGIC = Buffer.from('\x82SNAPPY\0', 'latin1');
@@ -8,15 +8,23 @@ const XERIAL_HEADER_BYTES = 16;
 /** Larger than a batch, so that zlib's thread needs one turn for it. */
 const MAX_CHUNK_BYTES = 2 ** 20;
 
+/** A smaller batch is compressed sooner than it could go to zlib's thread and back. */
+const THREAD_BYTES = 64 * 1024;
+
 export type Compression = 'gzip' | 'lz4' | 'none';
 
 /** Each codec that termstream writes, with its code in a record batch. */
 export const COMPRESSORS: Record<Compression, { code: number; pack(bytes: Buffer): Promise<Buffer> } | undefined> = {
-  // Higher levels take twice the time, for a seventh fewer bytes.
-  gzip: { code: 1, pack: (bytes) => promisify(gzip)(bytes, { level: 1, chunkSize: chunkFor(bytes.length) }) },
+  gzip: { code: 1, pack: packGzip },
   lz4: { code: 3, pack: async (bytes) => (await import('lz4-napi')).compressFrameSync(bytes) },
   none: undefined,
 };
+
+async function packGzip(bytes: Buffer): Promise<Buffer> {
+  // Higher levels are several times slower, and save little more.
+  const options = { level: 1, chunkSize: chunkFor(bytes.length) };
+  return bytes.length < THREAD_BYTES ? gzipSync(bytes, options) : promisify(gzip)(bytes, options);
+}
 
 function chunkFor(bytes: number): number {
   return Math.min(bytes + 64, MAX_CHUNK_BYTES);
