@@ -135,6 +135,20 @@ describe.skipIf(lacks('kafka', 'redis', 'kcat'))('a real broker', () => {
     expect(terms).toEqual(codecs.flatMap((codec) => Array(300).fill(['압축', codec])));
   });
 
+  it.each(['gzip', 'lz4', 'none'])(
+    "takes what is written with %s, and another language's client reads it",
+    async (compression) => {
+      const { brokers, log, read } = await open({ compression }, ['documents']);
+      const values = Array.from({ length: 3000 }, (_, i) => JSON.stringify({ text: `ferry fares ${i} `.repeat(10) }));
+      await log.append(
+        'documents',
+        values.map((value) => ({ key: null, value: Buffer.from(value) })),
+      );
+      expect((await readTopic(brokers, log.nameOf('documents'))).map(({ value }) => value)).toEqual(values);
+      expect(await read('documents')).toHaveLength(values.length);
+    },
+  );
+
   it("gets each key in the partition that Java's partitioner picks", async () => {
     const { brokers, log, send } = await open({ partitions: 5 }, ['documents']);
     const documents = Array.from({ length: 40 }, (_, i) => ({ id: `${'키'.repeat(i % 4)}${'k'.repeat(i % 5)}${i}` }));
