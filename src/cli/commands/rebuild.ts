@@ -1,6 +1,7 @@
 import { backendSettings } from '../../config/backend-settings.ts';
 import { modelOptionsOf } from '../../config/model-settings.ts';
 import { StageRunner } from '../../runtime/runner.ts';
+import { runTogether } from '../../runtime/together.ts';
 import { storedAnalyzer } from '../../stages/fingerprint.ts';
 import { beginRebuild, followRebuild } from '../../stages/rebuild.ts';
 import { createStage, stageNamed, stageSettings, topicsOf } from '../../stages/registry.ts';
@@ -34,11 +35,9 @@ export const command = defineCommand({
 
       // It joins the vectorizers as one more, so it works with or without them.
       const stage = await createStage('vectorize', settings, { model, store, log, logger, recountOnly: true });
-      const end = new AbortController();
-      const ended = AbortSignal.any([signal, end.signal]);
       const quiet = logger.child({}, { level: logger.level === 'info' ? 'warn' : logger.level });
-      const recounting = new StageRunner(stage, log, quiet).run(ended).finally(() => end.abort());
-      const following = (async (): Promise<void> => {
+      const recount = (ended: AbortSignal): Promise<void> => new StageRunner(stage, log, quiet).run(ended);
+      const showProgress = async (ended: AbortSignal): Promise<void> => {
         let bar: Progress | undefined;
         try {
           for await (const { done, total } of followRebuild(log, store, generation, ended)) {
@@ -47,12 +46,12 @@ export const command = defineCommand({
           }
         } finally {
           bar?.stop();
-          end.abort();
         }
-      })();
-      const outcomes = await Promise.allSettled([recounting, following]);
+      };
+      await runTogether(signal, [recount, showProgress]).catch((error) => {
+        if (!signal.aborted) throw error;
+      });
       if (signal.aborted) throw new Error('stopped early. The vectorize workers finish the recount when they run.');
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
       const { totals, vocabularySize } = await readCounts(store, []);
       console.log(`Rebuilt the counts: ${totals.corpusSize} documents and ${vocabularySize} terms.`);
     } finally {

@@ -9,6 +9,7 @@ import { gatewaySettings } from '../../config/gateway-settings.ts';
 import { modelOptionsOf } from '../../config/model-settings.ts';
 import { type SettingGroup, toggle, type Values } from '../../config/setting.ts';
 import { type StageReport, startingReport } from '../../runtime/status.ts';
+import { runTogether } from '../../runtime/together.ts';
 import { STAGES, stageSettings, TOPICS } from '../../stages/registry.ts';
 import { loadModel } from '../../weighting/model.ts';
 import { openBackend } from '../backend.ts';
@@ -54,11 +55,9 @@ export const command = defineCommand({
 
 async function serve(settings: Settings, logger: Logger, signal: AbortSignal): Promise<void> {
   const backend = await openBackend(settings, logger, { topics: TOPICS });
-  const stop = new AbortController();
-  const stopped = AbortSignal.any([signal, stop.signal]);
   const reports = new Map<string, StageReport>();
 
-  async function runThread(name: string): Promise<void> {
+  async function runThread(name: string, stopped: AbortSignal): Promise<void> {
     reports.set(name, startingReport(name));
     const workerData: StageThreadData = { name, settings, logLevel: logger.level };
     const thread = new Worker(new URL('../stage-thread.js', import.meta.url), { workerData });
@@ -67,7 +66,7 @@ async function serve(settings: Settings, logger: Logger, signal: AbortSignal): P
     await once(thread, 'exit');
   }
 
-  async function runGateway(): Promise<void> {
+  async function runGateway(stopped: AbortSignal): Promise<void> {
     const { startGateway } = await import('../../gateway/server.ts');
     const model = await loadModel(modelOptionsOf(settings));
     const gateway = await startGateway({ backend, model, settings, logger, reports: () => [...reports.values()] });
@@ -85,9 +84,14 @@ async function serve(settings: Settings, logger: Logger, signal: AbortSignal): P
     }
   }
 
-  // When any part ends, the others are stopped.
-  const parts = signal.aborted ? [] : [...STAGES.map(({ name }) => runThread(name)), runGateway()];
-  const outcomes = await Promise.allSettled(parts.map((part) => part.finally(() => stop.abort())));
-  await backend.close();
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  const threads = STAGES.map(
+    ({ name }) =>
+      (stopped: AbortSignal) =>
+        runThread(name, stopped),
+  );
+  try {
+    if (!signal.aborted) await runTogether(signal, [...threads, runGateway]);
+  } finally {
+    await backend.close();
+  }
 }
