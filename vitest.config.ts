@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import SlowFirst from './test/support/sequencer.ts';
+import SlowFirst from './test/support/vitest/sequencer.ts';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/global-setup.ts',
+    globalSetup: 'test/support/vitest/global-setup.ts',
     // A process for each file, so the servers and commands that it started end with it.
     pool: 'forks',
-    execArgv: ['--import', new URL('test/support/thread-loader.mjs', import.meta.url).href],
+    execArgv: ['--import', new URL('test/support/vitest/thread-loader.mjs', import.meta.url).href],
     // Files spend much of their time waiting for servers, so more of them run than there are cores.
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: SlowFirst },

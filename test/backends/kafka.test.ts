@@ -12,8 +12,8 @@ import { decodeBatches, encodeBatch } from '../../src/backends/kafka/client/reco
 import { patiently, Session, TRANSACTION_COORDINATOR } from '../../src/backends/kafka/client/session.ts';
 import { toKafkaRecord, toLogRecord } from '../../src/backends/kafka/records.ts';
 import { readTopic } from '../chaos/checker.ts';
-import { startKafka } from '../support/kafka.ts';
 import { lacks, sharedServers } from '../support/servers.ts';
+import { startKafka } from '../support/services/kafka.ts';
 import { operator, produceWithKcat } from './kcat.ts';
 import { openPipeline } from './pipeline.ts';
 import { seededRandom } from './reference.ts';

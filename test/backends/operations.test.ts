@@ -5,8 +5,8 @@ import { publishReport, readReports, startingReport } from '../../src/runtime/st
 import { DOCUMENTS } from '../../src/storage/log.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { freePort } from '../support/ports.ts';
-import { redisCommand, startRedis, startRedisSentinels } from '../support/redis.ts';
 import { lacks, sharedKafka } from '../support/servers.ts';
+import { redisCommand, startRedis, startRedisSentinels } from '../support/services/redis.ts';
 import { dropBefore, operator } from './kcat.ts';
 import { openPipeline, recordOf } from './pipeline.ts';
 import { changingDocuments, corpusOf, take } from './reference.ts';

@@ -3,8 +3,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { connectRedis } from '../../src/backends/redis/connection.ts';
 import { openRedisStore } from '../../src/backends/redis/redis-store.ts';
 import { NO_CURSOR } from '../../src/storage/store.ts';
-import { redisCommand, startRedis, startRedisCluster } from '../support/redis.ts';
 import { lacks } from '../support/servers.ts';
+import { redisCommand, startRedis, startRedisCluster } from '../support/services/redis.ts';
 import { waitFor } from '../support/wait.ts';
 
 it.skipIf(lacks('redis'))('waits for a Cluster that is down at the start, and says so if it stays down', async () => {

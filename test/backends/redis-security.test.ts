@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openRedisStore } from '../../src/backends/redis/redis-store.ts';
 import { NO_CURSOR } from '../../src/storage/store.ts';
-import { makeCertificates } from '../support/certificates.ts';
 import { ROOT } from '../support/paths.ts';
-import { redisCommand, startRedisCluster, startRedisSentinels } from '../support/redis.ts';
 import { lacks } from '../support/servers.ts';
+import { makeCertificates } from '../support/services/certificates.ts';
+import { redisCommand, startRedisCluster, startRedisSentinels } from '../support/services/redis.ts';
 import { waitFor } from '../support/wait.ts';
 
 const page = readFileSync(join(ROOT, 'docs', 'connecting.md'), 'utf8');

@@ -7,10 +7,10 @@ import { topicConfig } from '../../src/backends/kafka/client/admin.ts';
 import { TOPICS } from '../../src/stages/registry.ts';
 import { ORDERED } from '../../src/storage/log.ts';
 import { runCli } from '../support/cli.ts';
-import { startRedis } from '../support/redis.ts';
 import { freshNamespace, tempFile } from '../support/scratch.ts';
-import { KAFKA_USERS, startSecureKafka, TOKEN_SESSION_MS } from '../support/secure-kafka.ts';
 import { lacks, sharedRedis } from '../support/servers.ts';
+import { startRedis } from '../support/services/redis.ts';
+import { KAFKA_USERS, startSecureKafka, TOKEN_SESSION_MS } from '../support/services/secure-kafka.ts';
 import { operator, produceWithKcat } from './kcat.ts';
 import { openPipeline } from './pipeline.ts';
 

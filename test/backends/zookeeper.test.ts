@@ -2,8 +2,8 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { replicationOf } from '../../src/backends/kafka/client/admin.ts';
 import { runCli } from '../support/cli.ts';
-import { startZooKeeperKafka } from '../support/kafka.ts';
 import { sharedRedis } from '../support/servers.ts';
+import { startZooKeeperKafka } from '../support/services/kafka.ts';
 import { openPipeline } from './pipeline.ts';
 
 const version = process.env.ZOOKEEPER_KAFKA;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BROKER_SESSION_MS } from '../support/kafka.ts';
-import { redisCommand } from '../support/redis.ts';
+import { BROKER_SESSION_MS } from '../support/services/kafka.ts';
+import { redisCommand } from '../support/services/redis.ts';
 import { waitFor } from '../support/wait.ts';
 import { deleteGroup, moveLeaders } from './kafka-admin.ts';
 

@@ -9,9 +9,9 @@ import { readCounts } from '../../src/storage/counts.ts';
 import { DOCUMENTS } from '../../src/storage/log.ts';
 import { usageOf } from '../bench/harness/measure.ts';
 import { startCli } from '../support/cli.ts';
-import { startKafka } from '../support/kafka.ts';
-import { redisCommand, startRedis } from '../support/redis.ts';
 import { tempFolder } from '../support/scratch.ts';
+import { startKafka } from '../support/services/kafka.ts';
+import { redisCommand, startRedis } from '../support/services/redis.ts';
 
 /** Ids in no order, which is the slower case. */
 function recordOf(n) {

@@ -1,8 +1,8 @@
 // Sends four documents of 7.5 MB, whose words are all distinct, through `serve`, and prints its peak memory.
 import { readFileSync } from 'node:fs';
 import { startHttpCli } from '../support/cli.ts';
-import { startKafka } from '../support/kafka.ts';
-import { startRedis } from '../support/redis.ts';
+import { startKafka } from '../support/services/kafka.ts';
+import { startRedis } from '../support/services/redis.ts';
 
 /** The limit of each container in deploy/kubernetes. */
 const LIMIT_MB = 2048;

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { call } from '../gateway/harness.ts';
 import type { Child } from '../support/child.ts';
 import { startHttpCli } from '../support/cli.ts';
-import { TcpProxy } from '../support/proxy.ts';
 import { lacks } from '../support/servers.ts';
+import { TcpProxy } from '../support/services/proxy.ts';
 import { waitFor } from '../support/wait.ts';
 import { follow, MARKUP, PHONE, press, search, see, send, texts, useBrowser, visit } from './page.ts';
 

@@ -6,11 +6,11 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { publishReport, startingReport } from '../../src/runtime/status.ts';
 import { STAGES } from '../../src/stages/registry.ts';
 import { call, startLoneGateway } from '../gateway/harness.ts';
-import { makeCertificates } from '../support/certificates.ts';
 import { runCli, startHttpCli } from '../support/cli.ts';
 import { HOST } from '../support/ports.ts';
 import { freshNamespace } from '../support/scratch.ts';
 import { lacks, sharedServers } from '../support/servers.ts';
+import { makeCertificates } from '../support/services/certificates.ts';
 import { archive, nameOf } from './archive.ts';
 import { caughtUp, chooseFile, follow, press, search, see, send, useBrowser } from './page.ts';
 

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { followEvents } from '../../src/cli/http-client.ts';
 import { follow } from '../../src/runtime/subscription.ts';
-import { TcpProxy } from '../support/proxy.ts';
+import { TcpProxy } from '../support/services/proxy.ts';
 import { waitFor } from '../support/wait.ts';
 import { call, listen, startLoneGateway } from './harness.ts';
 

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Child } from '../support/child.ts';
 import { startCli, startHttpCli } from '../support/cli.ts';
-import { startKafka } from '../support/kafka.ts';
-import { startRedis } from '../support/redis.ts';
 import { lacks } from '../support/servers.ts';
+import { startKafka } from '../support/services/kafka.ts';
+import { startRedis } from '../support/services/redis.ts';
 import { waitFor } from '../support/wait.ts';
 import { call, listen } from './harness.ts';
 

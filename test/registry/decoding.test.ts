@@ -6,9 +6,9 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createDecoder, OWN_FIELDS } from '../../src/input/records/record.ts';
 import { openSchemaDecoder } from '../../src/input/registry/open.ts';
-import { makeCertificates } from '../support/certificates.ts';
 import { tempFile, tempFolder } from '../support/scratch.ts';
 import { lacks } from '../support/servers.ts';
+import { makeCertificates } from '../support/services/certificates.ts';
 import { framed, RECORDED, recorded, startRegistry } from './stand-in.ts';
 
 const SCHEMAS = join(import.meta.dirname, 'schemas');

@@ -9,9 +9,9 @@ import { BatchSize, bytesOf } from '../../src/runtime/batch-size.ts';
 import { STALLED_AFTER_MS } from '../../src/runtime/status.ts';
 import { StreamError } from '../../src/storage/errors.ts';
 import { backends, openPipeline, withCommitFaults } from '../backends/pipeline.ts';
-import { startKafka } from '../support/kafka.ts';
-import { redisCommand } from '../support/redis.ts';
 import { lacks, sharedRedis, sharedServers } from '../support/servers.ts';
+import { startKafka } from '../support/services/kafka.ts';
+import { redisCommand } from '../support/services/redis.ts';
 
 const named = (count, length = 1) =>
   Array.from({ length: count }, (_, i) => ({

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { expect, onTestFinished } from 'vitest';
 import { operator } from '../backends/kcat.ts';
 import { corpusOf } from '../backends/reference.ts';
-import { redisCommand, startRedis } from '../support/redis.ts';
 import { freshNamespace } from '../support/scratch.ts';
 import { sharedKafka } from '../support/servers.ts';
+import { redisCommand, startRedis } from '../support/services/redis.ts';
 
 export const PATIENT = { timeout: 30_000 };
 

@@ -7,9 +7,9 @@ import { dropBefore } from '../backends/kcat.ts';
 import { backends, inPieces, openPipeline, withCommitFaults } from '../backends/pipeline.ts';
 import { changingDocuments, seededRandom, take, tokensOf } from '../backends/reference.ts';
 import { runCli, startHttpCli } from '../support/cli.ts';
-import { redisCommand } from '../support/redis.ts';
 import { freshNamespace, tempFile } from '../support/scratch.ts';
 import { lacks } from '../support/servers.ts';
+import { redisCommand } from '../support/services/redis.ts';
 import { expectCounts, ownRedis, PATIENT } from './servers.ts';
 
 const listOf = (...words) => tempFile('stop.txt', words.join('\n'));

@@ -4,14 +4,14 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { Child } from './child.ts';
 import { ROOT } from './paths.ts';
 import { answers } from './ports.ts';
-import { redisCommand, startRedis } from './redis.ts';
 import { lacks } from './servers.ts';
+import { redisCommand, startRedis } from './services/redis.ts';
 import { waitFor } from './wait.ts';
 
 describe.skipIf(lacks('redis'))('test servers', () => {
   it('leave no process and no folder when their owner is killed', async () => {
     const script = `
-      const { port, folder } = await (await import('./test/support/redis.ts')).startRedis();
+      const { port, folder } = await (await import('./test/support/services/redis.ts')).startRedis();
       console.log(JSON.stringify({ port, folder }));`;
     const owner = new Child(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], { cwd: ROOT });
     const { port, folder } = await owner.waitFor('its server', () => owner.events()[0]);

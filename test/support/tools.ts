@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { cacheFolder } from './downloads.ts';
-import { KAFKA_POM } from './kafka.ts';
 import { CACHE } from './paths.ts';
+import { KAFKA_POM } from './services/kafka.ts';
 
 /** Where .ci/install puts programs that Debian lacks. */
 const CACHED_TOOLS = join(CACHE, 'tools', 'bin');

@@ -4,8 +4,8 @@ import { openPipeline } from '../backends/pipeline.ts';
 import { changingDocuments, corpusOf, seededRandom, take } from '../backends/reference.ts';
 import { expectCounts, foreignTopic, ownRedis, unkeyedProducer } from '../stages/servers.ts';
 import { runCli, startCli } from '../support/cli.ts';
-import { redisCommand } from '../support/redis.ts';
 import { lacks } from '../support/servers.ts';
+import { redisCommand } from '../support/services/redis.ts';
 import { buildRelease, lacksRelease } from './release.ts';
 
 const documents = take(changingDocuments(31), 400);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Child } from '../../support/child.ts';
-import { startKafka } from '../../support/kafka.ts';
 import { tempFolder } from '../../support/scratch.ts';
-import { startSharedRedis } from '../../support/shared-servers.ts';
+import { startKafka } from '../../support/services/kafka.ts';
+import { startSharedRedis } from '../../support/services/shared-servers.ts';
 import { type Sample, usageOf } from './measure.ts';
 import { BENCH_ENV, type Program } from './programs.ts';
 

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { TestProject } from 'vitest/node';
-import { run } from './child.ts';
-import { ROOT } from './paths.ts';
-import { answers, HOST } from './ports.ts';
-import { tempFile } from './scratch.ts';
-import { SERVICE_PORTS, startSharedKafka, startSharedRedis } from './shared-servers.ts';
+import { run } from '../child.ts';
+import { ROOT } from '../paths.ts';
+import { answers, HOST } from '../ports.ts';
+import { tempFile } from '../scratch.ts';
+import { SERVICE_PORTS, startSharedKafka, startSharedRedis } from '../services/shared-servers.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {

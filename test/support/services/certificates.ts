@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from './child.ts';
-import { HOST } from './ports.ts';
-import { tempFolder } from './scratch.ts';
+import { run } from '../child.ts';
+import { HOST } from '../ports.ts';
+import { tempFolder } from '../scratch.ts';
 
 /** Paths of PEM files. */
 export interface Identity {

@@ -1,5 +1,5 @@
-import { Child } from './child.ts';
-import { HOST } from './ports.ts';
+import { Child } from '../child.ts';
+import { HOST } from '../ports.ts';
 import type { TcpProxy } from './proxy.ts';
 
 export interface NodeRecipe {

@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { run } from './child.ts';
-import { mavenClassPath } from './downloads.ts';
-import { ROOT } from './paths.ts';
-import { freePort, HOST } from './ports.ts';
+import { run } from '../child.ts';
+import { mavenClassPath } from '../downloads.ts';
+import { ROOT } from '../paths.ts';
+import { freePort, HOST } from '../ports.ts';
+import { tempFile, tempFolder } from '../scratch.ts';
 import { TcpProxy } from './proxy.ts';
-import { tempFile, tempFolder } from './scratch.ts';
 import { closeAll, ServerNode } from './server-node.ts';
 
-const HERE = join(ROOT, 'test', 'support');
+const HERE = join(ROOT, 'test', 'support', 'services');
 export const KAFKA_POM = join(HERE, 'kafka.pom.xml');
 export const BROKER_SESSION_MS = 4000;
 

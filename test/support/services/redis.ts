@@ -1,10 +1,10 @@
+import { run } from '../child.ts';
+import { freePort, HOST } from '../ports.ts';
+import { tempFolder } from '../scratch.ts';
+import { waitFor } from '../wait.ts';
 import type { Certificates } from './certificates.ts';
-import { run } from './child.ts';
-import { freePort, HOST } from './ports.ts';
 import { TcpProxy } from './proxy.ts';
-import { tempFolder } from './scratch.ts';
 import { closeAll, ServerNode } from './server-node.ts';
-import { waitFor } from './wait.ts';
 
 export interface RedisOptions {
   readonly port?: number;

@@ -1,14 +1,14 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
 import { join } from 'node:path';
+import { run } from '../child.ts';
+import { cacheFolder, fillOnce } from '../downloads.ts';
+import { ROOT } from '../paths.ts';
+import { freePort, HOST } from '../ports.ts';
+import { tempFile } from '../scratch.ts';
 import { type Certificates, makeCertificates } from './certificates.ts';
-import { run } from './child.ts';
-import { cacheFolder, fillOnce } from './downloads.ts';
 import { type KafkaCluster, kafkaClassPath, type Listener, setUpKafka, startKafka } from './kafka.ts';
-import { ROOT } from './paths.ts';
-import { freePort, HOST } from './ports.ts';
-import { tempFile } from './scratch.ts';
 
-const POLICY = join(ROOT, 'test', 'support', 'ManagedPolicy.java');
+const POLICY = join(ROOT, 'test', 'support', 'services', 'ManagedPolicy.java');
 /** The broker closes a connection with a token that has not logged in again within this time. */
 export const TOKEN_SESSION_MS = 3500;
 

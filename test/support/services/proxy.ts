@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
-import { freePort, HOST } from './ports.ts';
+import { freePort, HOST } from '../ports.ts';
 
 /** Sees each piece that a client sends. */
 export type RequestTest = (bytes: Buffer) => boolean;

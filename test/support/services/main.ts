@@ -1,7 +1,7 @@
 // `npm run services`: Kafka and Redis on fixed ports, until stopped. Their data goes with them.
-import { answers, HOST } from './ports.ts';
+import { answers, HOST } from '../ports.ts';
+import { remedyFor } from '../tools.ts';
 import { SERVICE_PORTS, startSharedKafka, startSharedRedis } from './shared-servers.ts';
-import { remedyFor } from './tools.ts';
 
 function fail(message: string): never {
   console.error(message);
