@@ -14,7 +14,7 @@ export interface Reading {
   notes: string[];
 }
 
-function quoted(text: string): string {
+export function quoted(text: string): string {
   return `"${text.replace(/["”\\]/g, '\\$&')}"`;
 }
 

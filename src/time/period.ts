@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { instantOf } from './iso-time.ts';
 import type { TimeZone } from './time-zone.ts';
 
 /** Epoch milliseconds. The end is not part of it. */
@@ -6,10 +7,8 @@ export type Period = [from: number, to: number];
 
 const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
-function instantOf(time: string, zone: TimeZone, isEnd: boolean): number {
-  if (!isoTime.safeParse(time).success) return Number.NaN;
-  if (!time.includes('T')) return zone.startOfDay(zone.instantOf(Date.parse(time)), isEnd ? 1 : 0);
-  return /T[\d:.]+$/.test(time) ? zone.instantOf(Date.parse(`${time}Z`)) : Date.parse(time);
+function edgeOf(time: string, zone: TimeZone, isEnd: boolean): number {
+  return isoTime.safeParse(time).success ? instantOf(time, zone, isEnd) : Number.NaN;
 }
 
 /**
@@ -17,8 +16,8 @@ function instantOf(time: string, zone: TimeZone, isEnd: boolean): number {
  * Undefined if either is no time, or the end does not come after the start.
  */
 export function periodBetween(from: string | undefined, to: string | undefined, zone: TimeZone): Period | undefined {
-  const start = from === undefined ? Number.NEGATIVE_INFINITY : instantOf(from, zone, false);
-  const end = to === undefined ? Number.POSITIVE_INFINITY : instantOf(to, zone, true);
+  const start = from === undefined ? Number.NEGATIVE_INFINITY : edgeOf(from, zone, false);
+  const end = to === undefined ? Number.POSITIVE_INFINITY : edgeOf(to, zone, true);
   return start < end ? [start, end] : undefined;
 }
 

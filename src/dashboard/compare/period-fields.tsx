@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Comparable } from '../../gateway/routes/schemas.ts';
-import { instantOf, streamZone } from '../language/times.ts';
+import { instantOf } from '../../time/iso-time.ts';
+import { streamZone } from '../language/times.ts';
 import { t } from '../language/translate.tsx';
 import { DateField, type FieldProps } from '../parts/fields.tsx';
 
@@ -16,7 +17,7 @@ const wallTime = (time: number): string => new Date(streamZone().wallOf(time)).t
 /** The ends of a period as date fields take them: two days, or else two local times. */
 export function endsOf(period: string, withHours: boolean): Ends {
   const [first, last = first] = period.split('/');
-  const [start, end] = [instantOf(first), instantOf(last, true)];
+  const [start, end] = [instantOf(first, streamZone()), instantOf(last, streamZone(), true)];
   if (Number.isNaN(start + end)) return { from: '', to: '' };
   return withHours
     ? { from: wallTime(start), to: wallTime(end) }

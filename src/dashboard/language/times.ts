@@ -1,4 +1,5 @@
 // Every time on the page is in the stream's zone, so that it agrees with the days of periods and trend windows.
+import { instantOf } from '../../time/iso-time.ts';
 import { TimeZone, UTC } from '../../time/time-zone.ts';
 import { language } from './translate.tsx';
 
@@ -74,16 +75,8 @@ export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }
 
-/** For a day or a time in ISO 8601, as the gateway reads it. A day at the end of a period is included. */
-export function instantOf(time: string, isEnd = false): number {
-  const hasZone = /T.*[Z+-]/.test(time);
-  const parsed = Date.parse(hasZone || !time.includes('T') ? time : `${time}Z`);
-  if (hasZone || Number.isNaN(parsed)) return parsed;
-  return zone.instantOf(parsed + (isEnd && !time.includes('T') ? DAY_MS : 0));
-}
-
 /** Undefined if either is no day and no time. */
 export function intervalOf(from: string, to: string): Interval | undefined {
-  const [start, end] = [instantOf(from), instantOf(to, true)];
+  const [start, end] = [instantOf(from, zone), instantOf(to, zone, true)];
   return start < end ? { start: new Date(start).toISOString(), end: new Date(end).toISOString() } : undefined;
 }

@@ -1,6 +1,6 @@
 import { Fragment, type JSX } from 'preact';
 import type { SearchAnswer } from '../../gateway/routes/search/schemas.ts';
-import type { Reading, ReadingNode } from '../../query/reading.ts';
+import { quoted, type Reading, type ReadingNode } from '../../query/reading.ts';
 import { count } from '../language/numbers.ts';
 import { between } from '../language/times.ts';
 import { languageOf, type Message, rich, t } from '../language/translate.tsx';
@@ -17,9 +17,9 @@ const EXAMPLES: [query: string, meaning: Message][] = [
   ['title:ferry group:transit', 'in the title, in a group'],
 ];
 
-/** As a phrase of a query, or as the value after `group:`. */
-export function quoted(text: string): string {
-  return /^[\p{Ll}\p{Lo}\p{N}]+$/u.test(text) ? text : `"${text.replace(/["”\\]/g, '\\$&')}"`;
+/** As a phrase of a query, or as the value after `group:`. One plain word needs no quotes. */
+export function asOperand(text: string): string {
+  return /^[\p{Ll}\p{Lo}\p{N}]+$/u.test(text) ? text : quoted(text);
 }
 
 function Operand({ node }: { node: ReadingNode }): JSX.Element {
@@ -116,7 +116,7 @@ export function Searched({ results: { searched, partial } }: { results: SearchAn
 }
 
 export function AlertMe({ query, group }: { query: string; group?: string }): JSX.Element {
-  const match = group ? `(${query}) group:${quoted(group)}` : query;
+  const match = group ? `(${query}) group:${asOperand(group)}` : query;
   return (
     <a class="button primary" href={linkTo('alerts', { match })}>
       {t('Alert me about this')}

@@ -7,7 +7,7 @@ import { languageOf, t } from '../language/translate.tsx';
 import { DocumentRow, termLink } from '../parts/documents.tsx';
 import { Card, Empty, EmptyCard, Figure, Heading, Loaded } from '../parts/layout.tsx';
 import { Rows, useList } from '../parts/paged-list.tsx';
-import { AlertMe, quoted, Searched } from '../parts/query.tsx';
+import { AlertMe, asOperand, Searched } from '../parts/query.tsx';
 import { pathOf } from '../state/api.ts';
 import { useApi } from '../state/resource.ts';
 import { address, withQuery } from '../state/router.ts';
@@ -88,13 +88,13 @@ export function TermView({ term }: { term: string }): JSX.Element {
         title={term}
         note={isPhrase ? t('A phrase. Its words are counted one by one.') : t('How common it is, and where it occurs.')}
       >
-        <AlertMe query={quoted(term)} />
+        <AlertMe query={asOperand(term)} />
       </Heading>
       <Loaded of={detail}>
         {(data) => (
           <div class="stack">
             <Counts {...data} />
-            <Mentions query={quoted(term)} />
+            <Mentions query={asOperand(term)} />
           </div>
         )}
       </Loaded>
