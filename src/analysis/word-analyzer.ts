@@ -1,17 +1,10 @@
 import { type Analysis, type Analyzer, MAX_TOKEN_LENGTH } from './analyzer.ts';
 import { copyUnits } from './code-units.ts';
 import { NgramCounter } from './ngram-counter.ts';
-import * as shortWords from './short-word-cache.ts';
-import { ShortWordCache } from './short-word-cache.ts';
-import * as hashing from './vocabulary.ts';
-import { Vocabulary, withRoom } from './vocabulary.ts';
+import { KEY_BYTES, ShortWordCache } from './short-word-cache.ts';
+import { HASH_SEED, hashUnit, Vocabulary, withRoom } from './vocabulary.ts';
 import type { WordRule } from './word-rule.ts';
-import * as foldedUnits from './word-rule.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { GAP, UNKNOWN } = foldedUnits;
-const { HASH_SEED, hashUnit } = hashing;
-const { KEY_BYTES } = shortWords;
+import { GAP, UNKNOWN } from './word-rule.ts';
 
 const [UNSORTED, KEPT, STOPPED] = [0, 1, 2];
 const NO_WORD = -1;

@@ -3,11 +3,8 @@ import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, Link, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import { Tagger } from '../analysis/auto/grammar/tagger.ts';
 import { tokenCount } from '../analysis/auto/written-text.ts';
-import * as hashing from '../analysis/vocabulary.ts';
+import { HASH_SEED } from '../analysis/vocabulary.ts';
 import type { Vector } from '../weighting/weighting.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { HASH_SEED } = hashing;
 
 const [MOST_WORDS, MOST_NAME_WORDS] = [5, 6];
 /** Past this many phrases in one document, only those already seen are counted. */

@@ -6,15 +6,22 @@ import { Candidates } from './candidates.ts';
 import { fillerThreshold } from './filler.ts';
 import type { Keyword } from './keyword.ts';
 import type { KeywordFactors } from './keyword-factors.ts';
-import * as formulas from './keyword-factors.ts';
+import {
+  FORM,
+  isLongText,
+  lengthFactor,
+  openingLength,
+  phraseGain,
+  positionFactor,
+  rarityFactor,
+  repetitionFactor,
+  tfidfFactor,
+  wholenessFactor,
+} from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
-import * as weakWords from './weak-words.ts';
+import { isBrief, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { FORM, isLongText, lengthFactor, openingLength, phraseGain, positionFactor } = formulas;
-const { rarityFactor, repetitionFactor, tfidfFactor, wholenessFactor } = formulas;
-const { isBrief, isPadding, isSubject, isWeak, isWeakPhrase } = weakWords;
 const { adjective: ADJECTIVE, noun: NOUN } = Role;
 const { headline: HEADLINE, name: NAME } = Casing;
 

@@ -1,27 +1,24 @@
 import { withRoom } from '../analysis/vocabulary.ts';
 import { type DocumentVector, UNIT } from './document-vector.ts';
-import * as layout from './posting-lists.ts';
+import { CLOSED, DOCUMENTS, END, EPOCH, POSTING, PostingLists, SLOT, START, WEIGHT } from './posting-lists.ts';
 
-const DAY = 86_400_000;
+export const DAY_MS = 86_400_000;
 /** A score halves for each such time between a document and a storyline. */
-const HALF_LIFE_MS = 2 * DAY;
+const HALF_LIFE_MS = 2 * DAY_MS;
 /** A storyline takes no document that is further than this from it. */
-const CLOSING = 5 * DAY;
+export const CLOSING_MS = 5 * DAY_MS;
 /** A term's present rate is measured over this many days before and after a document. */
 export const RECENT_DAYS = 3;
-const RECENT_MS = RECENT_DAYS * DAY;
+const RECENT_MS = RECENT_DAYS * DAY_MS;
 /** A storyline that has lasted longer than this is no news itself. */
-const LONG_MS = RECENT_MS + DAY;
+const LONG_MS = RECENT_MS + DAY_MS;
 /** Below 1, so that texts that consist of one usual word, such as "refund please", still join each other. */
 const MAX_DISCOUNT = 0.8;
 /** A term that more storylines have says nothing about any of them. This also bounds the time of a search. */
 const MAX_STORYLINES_OF_TERM = 1000;
-/** A little longer than `CLOSING`, so that a document that is slightly late need not read the skipped postings. */
-const SKIPPED_AFTER_MS = 6 * DAY;
-// V8 loads an exported name at each use, so the hot loops use the local ones.
-export const [DAY_MS, CLOSING_MS]: number[] = [DAY, CLOSING];
+/** A little longer than `CLOSING_MS`, so that a document that is slightly late need not read the skipped postings. */
+const SKIPPED_AFTER_MS = 6 * DAY_MS;
 
-const { SLOT, WEIGHT, DOCUMENTS, POSTING, START, END, CLOSED, EPOCH } = layout;
 /**
  * A centroid's record: the times between which its storyline lies, and the square of its norm. During a search it also
  * has the dot product, and the part of that which is discounted. Otherwise those are 0.
@@ -46,7 +43,7 @@ export interface Query extends Contribution {
 
 /** An inverted index of centroids. A centroid is the sum of the vectors of a storyline's documents. */
 export class Centroids {
-  private readonly lists = new layout.PostingLists();
+  private readonly lists = new PostingLists();
   private readonly freeSlots: number[] = [];
   /** By slot. */
   private centroids = new Float64Array(256 * CENTROID);
@@ -146,7 +143,7 @@ export class Centroids {
     const { lists, weights, df, time, recentShare, leastDiscount, leastScore } = query;
     const { centroids, touched } = this;
     const { records } = this.lists;
-    if (time - CLOSING <= this.skippedUntil) this.skipNothing();
+    if (time - CLOSING_MS <= this.skippedUntil) this.skipNothing();
     this.skippedUntil = Math.max(this.skippedUntil, time - SKIPPED_AFTER_MS);
     // In a short text, a name of two words such as "New York" must not be enough for a long storyline either.
     const longDiscount = MAX_DISCOUNT * (2 - leastDiscount);
@@ -167,7 +164,7 @@ export class Centroids {
       if (whole * whole < least * least * centroids[at + SQUARE]) continue;
       const product = Math.max(discounted, (1 - MAX_DISCOUNT) * whole);
       const distance = this.distance(slot, time);
-      if (product * product < least * least * centroids[at + SQUARE] || distance > CLOSING) continue;
+      if (product * product < least * least * centroids[at + SQUARE] || distance > CLOSING_MS) continue;
       const cosine = product / UNIT / Math.sqrt(centroids[at + SQUARE]);
       const score = cosine * Math.exp((-Math.LN2 * distance) / HALF_LIFE_MS);
       if (score >= leastScore) found(slot, score);

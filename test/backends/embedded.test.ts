@@ -127,12 +127,19 @@ describe('the data folder', () => {
       const data = tempFolder();
       const { store } = await openPipeline({ data });
       const script = `
-        const { Database } = await import(${JSON.stringify(join(ROOT, 'dist/backends/embedded/database.js'))});
+        const { Database } = await import(${JSON.stringify(join(ROOT, 'src/backends/embedded/database.ts'))});
         const database = new Database(process.argv[1]);
         const hang = () => (console.log('hanging'), Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000));
         database.read(() => database.map('meta').get('format') && ${where === 'in a read'} && hang());
         hang();`;
-      const reader = new Child(process.execPath, ['--input-type=module', '-e', script, data]);
+      const reader = new Child(process.execPath, [
+        '--import',
+        import.meta.resolve('tsx'),
+        '--input-type=module',
+        '-e',
+        script,
+        data,
+      ]);
       onTestFinished(() => reader.kill());
       await reader.waitForOutput(/hanging/);
       async function write(megabytes) {

@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { SHARED_DATA } from '../support/shared-data.ts';
 import { Bench, type Suite } from './harness/bench.ts';
-import { BENCH } from './harness/programs.ts';
+import { BENCH, buildDrivers } from './harness/programs.ts';
 
 const all = readdirSync(join(BENCH, 'suites')).map((file) => basename(file, '.ts'));
 const program = new Command('npm run bench --')
@@ -30,6 +30,7 @@ bench.print(
     '"Lead" is how many times as fast the first row is.',
 );
 
+await buildDrivers();
 for (const name of program.args.length > 0 ? program.args : all) {
   const start = Date.now();
   try {

@@ -1,7 +1,6 @@
 import { type Analysis, type Analyzer, MAX_TOKEN_LENGTH } from '../analyzer.ts';
 import { cleanText } from '../cleaning/clean-text.ts';
-import * as hashing from '../vocabulary.ts';
-import { Vocabulary } from '../vocabulary.ts';
+import { HASH_SEED, hashUnit, Vocabulary } from '../vocabulary.ts';
 import { IN_NAME } from './alphabetic.ts';
 import { Class, classAt, classes } from './characters.ts';
 import {
@@ -26,9 +25,6 @@ import { Gap } from './token.ts';
 import { segment } from './unspaced.ts';
 import { HANJA } from './word-reader.ts';
 import { TokenWriter } from './writing/token-writer.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { HASH_SEED, hashUnit } = hashing;
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;

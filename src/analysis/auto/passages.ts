@@ -1,10 +1,8 @@
 import type { Analysis, TokenSequence } from '../analyzer.ts';
 import { hashUnit, type Vocabulary, withRoom } from '../vocabulary.ts';
 import { Gap, Kind } from './token.ts';
-import * as layout from './word-cache.ts';
+import { CAPITAL, GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, SYLLABIC, TOKEN_SIZE } from './word-cache.ts';
 
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { CAPITAL, GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
 const { hyphen: HYPHEN, bracket: BRACKET, sentence: SENTENCE } = Gap;
 const NUMBER = Kind.number;
 

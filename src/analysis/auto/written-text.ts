@@ -1,10 +1,7 @@
 import type { TokenSequence } from '../analyzer.ts';
 import type { Vocabulary } from '../vocabulary.ts';
 import { Gap } from './token.ts';
-import * as layout from './word-cache.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { GAP_MASK, NO_TERM, TOKEN_SIZE } = layout;
+import { GAP_MASK, NO_TERM, TOKEN_SIZE } from './word-cache.ts';
 
 const JOINERS = ['', '-', ''];
 

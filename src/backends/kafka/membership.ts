@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { isRetriable } from '../../storage/errors.ts';
 import type { Lease, Member } from '../../storage/log.ts';
@@ -8,7 +7,10 @@ import type { FromThread, MembershipData, ToThread } from './client/membership-t
 import type { GroupGeneration } from './client/offsets.ts';
 import { explainKafka } from './errors.ts';
 
-const THREAD = new URL(`client/membership-thread${extname(import.meta.url)}`, import.meta.url);
+const THREAD = new URL(
+  import.meta.url.endsWith('.ts') ? 'client/membership-thread.ts' : 'membership-thread.js',
+  import.meta.url,
+);
 const LEAVE_MS = 3000;
 
 const STALE_GENERATION = ['ILLEGAL_GENERATION', 'UNKNOWN_MEMBER_ID'];

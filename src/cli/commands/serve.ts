@@ -60,7 +60,7 @@ async function serve(settings: Settings, logger: Logger, signal: AbortSignal): P
   async function runThread(name: string, stopped: AbortSignal): Promise<void> {
     reports.set(name, startingReport(name));
     const workerData: StageThreadData = { name, settings, logLevel: logger.level };
-    const thread = new Worker(new URL('../stage-thread.js', import.meta.url), { workerData });
+    const thread = new Worker(new URL('stage-thread.js', import.meta.url), { workerData });
     thread.on('message', (report: StageReport) => reports.set(name, report));
     stopped.addEventListener('abort', () => thread.postMessage('stop'));
     await once(thread, 'exit');

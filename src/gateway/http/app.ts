@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
 import { Counter, Histogram, type Registry } from 'prom-client';
@@ -26,7 +28,10 @@ const HEADERS = Object.entries({
 });
 
 /** The same folder whether this file runs from src or from dist. */
-const PAGE_FOLDER = new URL('../../../dist/dashboard/', import.meta.url);
+const PAGE_FOLDER = new URL(
+  'dist/dashboard/',
+  pathToFileURL(createRequire(import.meta.url).resolve('termstream/package.json')),
+);
 const PAGE_FILES = [
   ['/', 'index.html', 'text/html'],
   ['/main.js', 'main.js', 'text/javascript'],

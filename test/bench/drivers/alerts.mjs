@@ -3,12 +3,12 @@
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
-import { openEmbeddedBackend } from '../../../dist/backends/embedded/index.js';
-import { resolveSettings } from '../../../dist/config/resolve.js';
-import { StageRunner } from '../../../dist/runtime/runner.js';
-import { RuleLog } from '../../../dist/stages/alerts/rule-log.js';
-import { createStage, stageSettings } from '../../../dist/stages/registry.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { openEmbeddedBackend } from '../../../src/backends/embedded/index.ts';
+import { resolveSettings } from '../../../src/config/resolve.ts';
+import { StageRunner } from '../../../src/runtime/runner.ts';
+import { RuleLog } from '../../../src/stages/alerts/rule-log.ts';
+import { createStage, stageSettings } from '../../../src/stages/registry.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 
 /** So many of the documents come first and are not timed, for the compiler's sake. */
 const WARM_UP = 0.2;

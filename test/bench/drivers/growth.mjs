@@ -1,6 +1,6 @@
 // growth.mjs FILE: the library finds each text's neighbours at 0.3, and then counts it. After a warm-up, it prints a
 // line for the first tenth of the texts and one for them all.
-import { Vectorizer } from '../../../dist/index.js';
+import { Vectorizer } from 'termstream';
 import { readTexts, report, warmUp } from './timing.mjs';
 
 const all = readTexts(process.argv[2]);

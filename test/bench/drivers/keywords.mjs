@@ -1,7 +1,7 @@
 // keywords.mjs ANALYZER FILE: each text in turn to its vector and top 10, as the vectorize stage does it.
-import { withRoom } from '../../../dist/analysis/vocabulary.js';
-import { KeywordExtractor } from '../../../dist/keywords/extractor.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { withRoom } from '../../../src/analysis/vocabulary.ts';
+import { KeywordExtractor } from '../../../src/keywords/extractor.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 import { readTexts, report, warmUp } from './timing.mjs';
 
 const { newAnalyzer, weighting } = await loadModel({ analyzer: process.argv[2] });

@@ -1,7 +1,7 @@
 // nearest.mjs FILE QUERIES ANSWERS: the library's top 10 among all the texts, for each of the last QUERIES.
 // ANSWERS gets each query's neighbours, as their places in the file.
 import { writeFileSync } from 'node:fs';
-import { Vectorizer } from '../../../dist/index.js';
+import { Vectorizer } from 'termstream';
 import { readTexts, reportRepeated, warmUp } from './timing.mjs';
 
 const [path, queries, answersPath] = process.argv.slice(2);

@@ -1,9 +1,9 @@
 // neighbors.mjs FILE QUERIES SCORE...: the top 10 of each of the last QUERIES texts, with a line for each least score.
 // First through the library, from a text to its neighbours among all the texts. Then the search alone, from term counts
 // to neighbours among the earlier texts.
-import { Vectorizer } from '../../../dist/index.js';
-import { SimilarityIndex } from '../../../dist/similarity/similarity-index.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { Vectorizer } from 'termstream';
+import { SimilarityIndex } from '../../../src/similarity/similarity-index.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 import { readTexts, reportRepeated, warmUp } from './timing.mjs';
 
 const [path, queries, ...scores] = process.argv.slice(2);

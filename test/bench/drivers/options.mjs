@@ -1,5 +1,5 @@
 // options.mjs FILE OPTIONS...: the library's fitTransform under each set of options, given as JSON. A line for each.
-import { Vectorizer } from '../../../dist/index.js';
+import { Vectorizer } from 'termstream';
 import { readTexts, report, warmUp } from './timing.mjs';
 
 const texts = readTexts(process.argv[2]);

@@ -1,7 +1,7 @@
 // read-files.mjs FILE: a file to checked documents, as every command reads it.
-import { readDocuments } from '../../../dist/cli/input/read.js';
-import { inputSettings } from '../../../dist/config/input-settings.js';
-import { resolveSettings } from '../../../dist/config/resolve.js';
+import { readDocuments } from '../../../src/cli/input/read.ts';
+import { inputSettings } from '../../../src/config/input-settings.ts';
+import { resolveSettings } from '../../../src/config/resolve.ts';
 import { report, warmUp } from './timing.mjs';
 
 async function read() {

@@ -1,10 +1,10 @@
 // similarity-stage.mjs FILE WINDOW: the stage under default settings, from ordered chunks to encoded events.
 // It starts at a checkpoint after WINDOW documents, so it first recovers a full window.
-import { withRoom } from '../../../dist/analysis/vocabulary.js';
-import { signatureOf } from '../../../dist/copies/signature.js';
-import { createSimilarityStage } from '../../../dist/stages/similarity/stage.js';
-import { ChunkWriter } from '../../../dist/storage/ordered-log.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { withRoom } from '../../../src/analysis/vocabulary.ts';
+import { signatureOf } from '../../../src/copies/signature.ts';
+import { createSimilarityStage } from '../../../src/stages/similarity/stage.ts';
+import { ChunkWriter } from '../../../src/storage/ordered-log.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 import { readTexts, report } from './timing.mjs';
 
 const window = Number(process.argv[3]);

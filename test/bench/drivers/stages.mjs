@@ -1,11 +1,11 @@
 // stages.mjs FILE STAGE...: some stages under default settings, from records in memory to encoded commits.
 // Unless vectorize is one of them, it runs first and is not timed.
 import { readFileSync } from 'node:fs';
-import { createMemoryStore } from '../../../dist/backends/embedded/memory-store.js';
-import { resolveSettings } from '../../../dist/config/resolve.js';
-import { runInline } from '../../../dist/runtime/inline.js';
-import { createStage, stageSettings } from '../../../dist/stages/registry.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { createMemoryStore } from '../../../src/backends/embedded/memory-store.ts';
+import { resolveSettings } from '../../../src/config/resolve.ts';
+import { runInline } from '../../../src/runtime/inline.ts';
+import { createStage, stageSettings } from '../../../src/stages/registry.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 import { report, warmUp } from './timing.mjs';
 
 const BATCH = 500;

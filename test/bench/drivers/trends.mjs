@@ -1,11 +1,11 @@
 // trends.mjs FILE WINDOW|default vectorize|trends: one of the two stages, from records in memory to encoded commits.
 import { readFileSync } from 'node:fs';
-import { createMemoryStore } from '../../../dist/backends/embedded/memory-store.js';
-import { resolveSettings } from '../../../dist/config/resolve.js';
-import { runInline } from '../../../dist/runtime/inline.js';
-import { createStage, stageSettings } from '../../../dist/stages/registry.js';
-import { createTrendsStage } from '../../../dist/stages/trends/stage.js';
-import { loadModel } from '../../../dist/weighting/model.js';
+import { createMemoryStore } from '../../../src/backends/embedded/memory-store.ts';
+import { resolveSettings } from '../../../src/config/resolve.ts';
+import { runInline } from '../../../src/runtime/inline.ts';
+import { createStage, stageSettings } from '../../../src/stages/registry.ts';
+import { createTrendsStage } from '../../../src/stages/trends/stage.ts';
+import { loadModel } from '../../../src/weighting/model.ts';
 import { report, warmUp } from './timing.mjs';
 
 const BATCH = 500;

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join, parse } from 'node:path';
+import { bundle } from '../../../tools/bundle.mjs';
 import { run } from '../../support/child.ts';
 import { WITHOUT_SETTINGS } from '../../support/cli.ts';
 import { cacheFolder, fillOnce, mavenClassPath } from '../../support/downloads.ts';
@@ -9,6 +10,7 @@ import { CACHE, CLI, ROOT } from '../../support/paths.ts';
 export type Program = readonly string[];
 
 export const BENCH = join(ROOT, 'test', 'bench');
+const DRIVERS = join(BENCH, 'drivers');
 const PEERS = join(BENCH, 'peers');
 
 /** One thread for numerical libraries, which choose their own kernels; none of the developer's settings. */
@@ -25,10 +27,17 @@ export function termstream(...args: string[]): Program {
   return [process.execPath, CLI, ...args];
 }
 
-/** A script in test/bench/drivers. One in plain JavaScript that imports dist measures the code as it ships. */
+/** Bundles the drivers as the product is bundled, so that they measure the code as it ships. */
+export async function buildDrivers(): Promise<void> {
+  const scripts = readdirSync(DRIVERS).filter((name) => name.endsWith('.mjs'));
+  const { files } = await bundle(Object.fromEntries(scripts.map((name) => [parse(name).name, join(DRIVERS, name)])));
+  mkdirSync(join(DRIVERS, 'dist', 'lib'), { recursive: true });
+  for (const { path, contents } of files) writeFileSync(join(DRIVERS, 'dist', path), contents);
+}
+
+/** A script in test/bench/drivers. */
 export function node(script: string, ...args: string[]): Program {
-  const loader = script.endsWith('.ts') ? ['--import', import.meta.resolve('tsx')] : [];
-  return [process.execPath, ...loader, join(BENCH, 'drivers', script), ...args];
+  return [process.execPath, join(DRIVERS, 'dist', `${parse(script).name}.js`), ...args];
 }
 
 /** A script in test/bench/peers, run with the packages of requirements.txt. */

@@ -3,6 +3,7 @@ import { CLI } from '../../support/paths.ts';
 import { buildRelease } from '../../support/release.ts';
 import type { Bench, Suite } from '../harness/bench.ts';
 import { type Measure, onOneCore } from '../harness/measure.ts';
+import { node } from '../harness/programs.ts';
 import { withServers } from '../harness/servers.ts';
 import { TopicJob } from '../harness/topic-job.ts';
 
@@ -32,7 +33,8 @@ export const suite: Suite = {
     for (const [analyzer, names] of IN_MEMORY) {
       for (const { label, path } of names.map((name) => bench.corpus(name))) {
         await compare(bench, `In memory, ${analyzer}, ${label}`, TARGETS[analyzer], async (cli) => {
-          return onOneCore([process.execPath, join(cli, '../../../test/bench/drivers/keywords.mjs'), analyzer, path]);
+          const released = [process.execPath, join(cli, '../../../test/bench/drivers/keywords.mjs')];
+          return onOneCore([...(cli === CLI ? node('keywords.mjs') : released), analyzer, path]);
         });
       }
     }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import * as hashing from '../../vocabulary.ts';
+import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
 import { Group, Kind, type Usage } from '../token.ts';
 
 export interface Reading extends Usage {
@@ -7,9 +7,6 @@ export interface Reading extends Usage {
   readonly base: string;
   readonly kind: number;
 }
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { HASH_SEED, hashUnit } = hashing;
 
 /** Every reading is made here, so that V8 sees objects of one shape. */
 export function reading(base: string, kind: number, verbLevel = 0, frequency = 0, nameLevel = 0, group = 0): Reading {

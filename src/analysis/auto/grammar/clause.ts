@@ -1,13 +1,7 @@
-import * as token from '../token.ts';
-import * as layout from '../word-cache.ts';
-import * as grammar from './roles.ts';
-import * as fields from './traits.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Form, Neighbour, Role, verbOdds } = grammar;
-const { Gap, Group, Kind } = token;
-const { TOKEN_SIZE } = layout;
-const { gapOf, groupOf, kindOf, nameLevelOf, verbLevelOf } = fields;
+import { Gap, Group, Kind } from '../token.ts';
+import { TOKEN_SIZE } from '../word-cache.ts';
+import { Form, Neighbour, Role, verbOdds } from './roles.ts';
+import { gapOf, groupOf, kindOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** How many tokens ahead a clause's verb is looked for. */
 const REACH = 10;

@@ -1,18 +1,11 @@
 // Where names start and end. Each rule is about the word that is to follow the last of `words`.
 import type { TokenSequence } from '../../analyzer.ts';
-import * as token from '../token.ts';
-import * as layout from '../word-cache.ts';
-import * as grammar from './roles.ts';
+import { Gap, Group, Kind } from '../token.ts';
+import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
+import { Neighbour, Role } from './roles.ts';
 import type { TaggedWords } from './tagged-words.ts';
-import * as tagged from './tagged-words.ts';
-import * as fields from './traits.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Gap, Group, Kind } = token;
-const { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } = layout;
-const { Neighbour, Role } = grammar;
-const { Casing, Link } = tagged;
-const { gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
+import { Casing, Link } from './tagged-words.ts';
+import { gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** "22.04.5" is a version, and a longer number is an amount or an id. */
 const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;

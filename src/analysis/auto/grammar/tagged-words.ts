@@ -1,13 +1,8 @@
 import type { TokenSequence } from '../../analyzer.ts';
-import * as token from '../token.ts';
-import * as layout from '../word-cache.ts';
+import { Gap, Group, Kind } from '../token.ts';
+import { ALL_CAPITALS, CAPITAL, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
-import * as fields from './traits.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Gap, Group, Kind } = token;
-const { ALL_CAPITALS, CAPITAL, NO_TERM, SYLLABIC, TOKEN_SIZE } = layout;
-const { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } = fields;
+import { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** What a word's capitals mean. */
 export const Casing = Object.freeze({

@@ -1,22 +1,13 @@
 import type { TokenSequence } from '../../analyzer.ts';
-import * as token from '../token.ts';
-import * as layout from '../word-cache.ts';
+import { Gap, Group, Kind } from '../token.ts';
+import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
 import { dropLoneSyllables, isInDenial } from './korean-rules.ts';
-import * as names from './name-rules.ts';
-import * as grammar from './roles.ts';
+import { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, takesNumber } from './name-rules.ts';
+import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
-import * as tagged from './tagged-words.ts';
-import { TaggedWords } from './tagged-words.ts';
-import * as fields from './traits.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Gap, Group, Kind } = token;
-const { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } = layout;
-const { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, takesNumber } = names;
-const { Neighbour, Role } = grammar;
-const { Casing, Link } = tagged;
-const { frequencyOf, gapOf, joinedTraits, kindOf, nameLevelOf, withKind } = fields;
+import { Casing, Link, TaggedWords } from './tagged-words.ts';
+import { frequencyOf, gapOf, joinedTraits, kindOf, nameLevelOf, withKind } from './traits.ts';
 
 /** A longer text has enough nouns, so its verbs are never keywords. */
 const MOST_TOKENS_FOR_VERBS = 40;

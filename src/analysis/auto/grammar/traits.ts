@@ -1,9 +1,19 @@
 // Reads the fields of a token's traits, whose layout is in word-cache.ts.
-import * as layout from '../word-cache.ts';
+import {
+  FREQUENCY_SHIFT,
+  GAP_MASK,
+  GROUP_SHIFT,
+  INITIAL_MASK,
+  INITIAL_SHIFT,
+  KIND_MASK,
+  KIND_SHIFT,
+  LETTERS_MASK,
+  LETTERS_SHIFT,
+  NAME_LEVEL_SHIFT,
+  SYLLABIC,
+  VERB_LEVEL_SHIFT,
+} from '../word-cache.ts';
 
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { FREQUENCY_SHIFT, GAP_MASK, GROUP_SHIFT, KIND_MASK, KIND_SHIFT, LETTERS_MASK, LETTERS_SHIFT } = layout;
-const { INITIAL_MASK, INITIAL_SHIFT, NAME_LEVEL_SHIFT, SYLLABIC, VERB_LEVEL_SHIFT } = layout;
 /** These say nothing of a word of several tokens. */
 const OWN_USAGE = (7 << VERB_LEVEL_SHIFT) | (7 << FREQUENCY_SHIFT) | (7 << GROUP_SHIFT);
 

@@ -1,16 +1,10 @@
 import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
-import * as trie from '../trie.ts';
-import * as rules from './costs.ts';
-import * as hangul from './hangul.ts';
-import * as ids from './lexicon.ts';
-import * as partsOfSpeech from './tags.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { NO_NODE, ROOT } = trie;
-const { Cost } = rules;
-const { endsInParticle, FIRST_SYLLABLE, lastSound } = hangul;
-const { Left, NO_ENTRY, Right } = ids;
-const { isNoun, isNounOrAffix, Tag, Trait } = partsOfSpeech;
+import { NO_NODE, ROOT } from '../trie.ts';
+import { Cost } from './costs.ts';
+import { endsInParticle, FIRST_SYLLABLE, lastSound } from './hangul.ts';
+import type { Lexicon } from './lexicon.ts';
+import { Left, NO_ENTRY, Right } from './lexicon.ts';
+import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 
 export interface Morpheme {
   readonly tag: number;
@@ -34,7 +28,7 @@ const [UI, SANG] = ['의'.charCodeAt(0), '상'.charCodeAt(0)];
 
 /** Finds the likeliest morphemes of a run of Hangul (Viterbi), in time linear in its length. */
 export class MorphemeFinder {
-  private readonly lexicon: ids.Lexicon;
+  private readonly lexicon: Lexicon;
   /** A path is the cheapest reading up to a position that ends in one right id. A position's paths lie side by side. */
   private readonly costs = new Int32Array((MAX_TOKEN_LENGTH + 1) * PATHS_PER_POSITION);
   private readonly rights = new Uint16Array(this.costs.length);
@@ -51,7 +45,7 @@ export class MorphemeFinder {
   private chosen = 0;
   private length = 0;
 
-  constructor(lexicon: ids.Lexicon) {
+  constructor(lexicon: Lexicon) {
     this.lexicon = lexicon;
   }
 

@@ -3,10 +3,7 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { hashUnit, withRoom } from '../../vocabulary.ts';
 import { Gap, Kind } from '../token.ts';
-import * as layout from '../word-cache.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, TOKEN_SIZE } = layout;
+import { GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, TOKEN_SIZE } from '../word-cache.ts';
 
 /** What lies before a token. A pause is a comma, a bracket or a particle. */
 export const Break = { none: 0, pause: 1, sentence: 2 } as const;

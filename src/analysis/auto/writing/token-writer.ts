@@ -1,21 +1,13 @@
 import type { Analysis } from '../../analyzer.ts';
 import { NgramCounter } from '../../ngram-counter.ts';
-import * as shortWords from '../../short-word-cache.ts';
-import { ShortWordCache } from '../../short-word-cache.ts';
+import { KEY_BYTES, ShortWordCache } from '../../short-word-cache.ts';
 import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../../vocabulary.ts';
-import * as context from '../context.ts';
+import { isWrapped } from '../context.ts';
 import type { Rules } from '../rules.ts';
 import { Gap } from '../token.ts';
-import * as layout from '../word-cache.ts';
-import { WordCache } from '../word-cache.ts';
+import { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE, WordCache } from '../word-cache.ts';
 import { TextBuffer } from './text-buffer.ts';
-import * as endings from './word-endings.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { KEY_BYTES } = shortWords;
-const { isWrapped } = context;
-const { ADVANCE_MASK, ADVANCE_SHIFT, ENDINGS, LINE_BREAK, leadingMask } = endings;
-const { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE } = layout;
+import { ADVANCE_MASK, ADVANCE_SHIFT, ENDINGS, LINE_BREAK, leadingMask } from './word-endings.ts';
 
 /** Under 128 kB. For a larger slab, the allocator would fetch fresh pages each time. */
 const SLAB_LENGTH = TOKEN_SIZE * 10_000;
