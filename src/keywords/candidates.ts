@@ -89,8 +89,8 @@ export class Candidates {
       if (roles[start] === VERB) this.record(this.singles[start], start, 1, NO_NOUN, false);
       if (roles[start] <= VERB) continue;
       while (links[end] !== UNLINKED && roles[end] > VERB) end++;
-      if (end - start > 1 || roles[start] < GERUND) this.addPhrase(start, end);
-      else {
+      if (end - start > 1 || roles[start] < GERUND) this.addPhrase(sequence, start, end);
+      else if (!this.tagged.isRate(sequence, start)) {
         const isMeasure = allWords > MOST_WORDS_WITHOUT_MEASURES && this.tagged.mayBeMeasure(sequence, start);
         this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === NAME);
       }
@@ -138,10 +138,15 @@ export class Candidates {
     }
   };
 
-  private readonly addPhrase = (start: number, end: number): void => {
+  private readonly addPhrase = (sequence: TokenSequence, first: number, end: number): void => {
     const { tagged } = this;
     const { roles, links, casings } = tagged;
     let head = end - 1;
+    // Of "Finance Minister Ana Ruiz" only the person is a keyword, and of "Sony CEO Ana Ruiz" the company too.
+    if (tagged.isTitle(head) && !(head > first && links[head] === IN_NAME && tagged.followsJoiner(head))) {
+      while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
+    }
+    const start = head > first && tagged.isUnit(sequence, first) ? first + 1 : first;
     for (; head >= start && roles[head] < GERUND; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
     if (head < start) return;
     let name = head;
@@ -170,8 +175,11 @@ export class Candidates {
       for (let to = from; candidate !== NONE; ) {
         isName &&= casings[to] === NAME;
         recurring &= recurs[to];
-        const closes = to === head || links[to + 1] !== IN_NAME;
-        const whole = opens && (to === head || (isName && !(this.tagged.mayBeAdjective(to) && to - from < 2)));
+        // "West German" is no keyword, even if it comes before many nouns.
+        const closes =
+          to === head ||
+          (links[to + 1] !== IN_NAME && !(to - from < 2 && casings[to] === NAME && this.tagged.mayBeAdjective(to)));
+        const whole = opens && (to === head || isName);
         if (closes && roles[to] >= GERUND && (whole || recurring === 1 || (!fits && to === from))) {
           this.record(candidate, from, to - from + 1, whole ? WHOLE : PART, whole && isName);
         }

@@ -153,7 +153,9 @@ export class PhraseRanker {
       const mayBeWeak = words <= 2 && threshold !== NO_THRESHOLD;
       if (
         mayBeWeak &&
-        (words === 1 ? isWeak(this.candidates, candidate) : isWeakPhrase(this.candidates, candidate, sequence))
+        (words === 1
+          ? isWeak(this.candidates, candidate, sequence)
+          : isWeakPhrase(this.candidates, candidate, sequence))
       )
         continue;
       let weight = weights[indexes[candidate]];

@@ -23,7 +23,11 @@ export function isBrief({ allWords }: TaggedWords): boolean {
 }
 
 /** Whether a candidate of one word is a keyword only in a text that has no other. */
-export function isWeak({ counts, wholes, shown, recurs, tagged }: Candidates, candidate: number): boolean {
+export function isWeak(
+  { counts, wholes, shown, recurs, tagged }: Candidates,
+  candidate: number,
+  sequence: TokenSequence,
+): boolean {
   const word = shown[candidate];
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
@@ -41,8 +45,13 @@ export function isWeak({ counts, wholes, shown, recurs, tagged }: Candidates, ca
   if (count === 1 && !inHeadline && tagged.verbLevel(word) > OFTEN_A_VERB && tagged.isCapitalisedCommonWord(word))
     return true;
   if (isBrief(tagged)) return false;
+  const isCommon = tagged.isCommon(word);
+  // "German" or "net" alone has most likely lost its noun.
+  if (count < 3 && tagged.isProperAdjective(word)) return true;
+  if (isCommon && count < 3 && tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE) return true;
+  if (isCommon && tagged.isInAttribution(sequence, word, word)) return true;
   if (count < 3 && (tagged.letters(word) === 1 || wholes[candidate] === 0)) return true;
-  if (count > 1 || tagged.mayBeName(word) || (inHeadline && recurs[word] === 1)) return false;
+  if (count > 1 || !isCommon || (inHeadline && recurs[word] === 1)) return false;
   // What is left is a common noun that occurs once.
   if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB) return true;
   const frequency = tagged.frequency(word) + 2 * tagged.beforeOf[word];
@@ -51,7 +60,7 @@ export function isWeak({ counts, wholes, shown, recurs, tagged }: Candidates, ca
 
 /**
  * Whether a candidate of two words is a general noun that says nothing: with an adjective and only once ("effective way"),
- * or as the source of a quotation ("trade sources said").
+ * or whether it is only the source of a quotation ("trade sources said").
  */
 export function isWeakPhrase(
   { counts, shown, tagged }: Candidates,
@@ -59,8 +68,11 @@ export function isWeakPhrase(
   sequence: TokenSequence,
 ): boolean {
   const word = shown[candidate];
-  if (!tagged.isGeneral(word + 1) || tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word)) return false;
-  return (counts[candidate] === 1 && tagged.roles[word] < GERUND) || tagged.isQuoted(sequence, word + 1);
+  if (tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word) || tagged.isSyllabic(word)) return false;
+  const isGeneral = tagged.isGeneral(word + 1);
+  const isOnce = counts[candidate] === 1;
+  if (isGeneral && isOnce && (tagged.roles[word] < GERUND || tagged.isGeneral(word))) return true;
+  return (isGeneral || (isOnce && !isBrief(tagged))) && tagged.isInAttribution(sequence, word, word + 1);
 }
 
 /** Whether a candidate is a word that its text keeps using by itself, and not one that every text does. */

@@ -51,7 +51,15 @@ describe('names', () => {
     ['Senior Citibank traders left, market sources said', 'Citibank traders'],
     ['HANDY AND HARMAN <HNH> RAISES DIVIDEND', 'HANDY AND HARMAN; DIVIDEND'],
     ['They asked S and P', 'S and P'],
-    ['They asked Sony CEO Howard Stringer', 'Howard Stringer; Sony CEO'],
+    ['They asked Sony CEO Howard Stringer', 'Howard Stringer; Sony'],
+    ['They met Finance Minister Ana Ruiz and Mayor Bill de Blasio', 'Ana Ruiz; Bill de Blasio'],
+    ['They met World Bank President Barber Conable', 'World Bank; Barber Conable'],
+    ['They met the Finance Minister', 'Finance Minister'],
+    ['Secretary of State George Shultz left', 'Secretary of State; George Shultz'],
+    ["Standard and Poor's Corp sued A. H. Robins", "Standard and Poor's; A. H. Robins"],
+    ['They met the House Ways and Means Committee', 'House Ways and Means Committee'],
+    ['They left the General Agreement on Tariffs and Trade', 'General Agreement on Tariffs and Trade'],
+    ['Traders in the U.K. Received sugar', 'Traders; U.K.; sugar'],
     [
       'Flour\nThe Agricultural Stabilization and\nConservation Service agreed',
       'Flour; Agricultural Stabilization and Conservation Service',
@@ -74,14 +82,25 @@ describe('names', () => {
     ['They take vitamin C. Doctors agree.', 'vitamin C; Doctors'],
   ])('%s', hasKeywords);
 
-  it('joins a name over the end of a short first line of wrapped text', () => {
-    const lines = [
-      'Tax credit',
-      'Assistant Treasury Secretary Roger',
-      'Mentz said that the government supported a credit for',
-      'research.',
-    ];
-    expect(keywordsOf(lines.join('\n'))).toContain('Roger Mentz');
+  const FULL_LINE = 'said that the government supported a credit for all';
+
+  it.each([
+    ['Roger Mentz', `Assistant Treasury Secretary Roger\nMentz ${FULL_LINE}\nresearch.`],
+    ['United States', `Two judges in the United\nStates ${FULL_LINE}.`],
+    ['crude oil', `Australia's crude\noil ${FULL_LINE}\nresearch.`],
+    ['Bank of Japan', 'The Bank of\nJapan agreed.'],
+    ['Boeing 737', 'The airline has agreed to buy another Boeing\n737 from a rival.'],
+  ])('finds %s across the end of a wrapped line', (phrase, text) => {
+    expect(keywordsOf(`Title\n${text}`)).toContain(phrase);
+    expect(vectorizer.matcher(`"${phrase}"`)(`Title\n${text}`)).toBe(true);
+  });
+
+  it.each([
+    ['work Judges', `Related work\nJudges ${FULL_LINE}\nresearch.`],
+    ['server judges', `check the server\njudges ${FULL_LINE}\nresearch`],
+    ['printer 2', '1. Take the paper out of the old printer\n2. Close it'],
+  ])('does not find %s across a line that was ended on purpose', (phrase, text) => {
+    expect(vectorizer.matcher(`"${phrase}"`)(`Title\n${text}`)).toBe(false);
   });
 
   it.each([
@@ -167,6 +186,12 @@ describe('grammar', () => {
     ['The union raises wages and cuts fees', 'union; wages; fees'],
     ['Councils would defund libraries', 'Councils; libraries'],
     ['Interest rates in Europe', 'Interest rates; Europe'],
+    ['They repaid debt totaling 40 million', 'debt'],
+    ['They issued warrants subject to a vote', 'warrants; vote'],
+    ['They signed a 2 billion euro package and a $3 billion relief bill', 'package; relief bill'],
+    ['They made a 5 dollars a share tender offer', 'tender offer'],
+    ['They read a 200-page report on 2-butanol in mid-2020', 'report; 2-butanol'],
+    ['They had a substantial deficit in the third quarter', 'deficit'],
     ['The Tuesday auction and Friday deliveries', 'auction; deliveries'],
   ])('%s', hasKeywords);
 
@@ -206,6 +231,17 @@ describe('what a list holds', () => {
   it('has no everyday label of a table, but keeps the rare ones and the title', () => {
     const rows = ['Net loss 1,056 vs profit 427', 'Sales 5,440 vs 4,982', 'Soybeans 18,616 vs 9,120', 'Pay March 20'];
     hasKeywords(`NORVIK POSTS A LOSS\n${rows.join('\n')}`, 'NORVIK; LOSS; Soybeans');
+  });
+
+  it('has no code or value of a table of prices', () => {
+    const rows = ['APR7 6670 6710', 'JLY 6785 6790', 'Cadmium 2000', 'Antimony 1810', 'BYR 129.5 130.5'];
+    hasKeywords(`LONDON METALS\n${rows.join('\n')}`, 'LONDON METALS; Cadmium; Antimony');
+  });
+
+  it('has nobody who only speaks or listens, and no adjective without its noun', () => {
+    const text =
+      'Rubber is scarce, dealers said. Ana Ruiz told a press conference that the net was lower than it had been, and that a German was to blame for it.';
+    hasKeywords(text, 'Rubber; Ana Ruiz');
   });
 
   it('keeps a noun before a figure in prose', () => {

@@ -53,6 +53,7 @@ export const IRREGULAR_VERBS: readonly string[] = wordList(`
   withhold:withheld write:wrote:written awake:awoke:awoken bear:borne breed:bred creep:crept foresee:foresaw:foreseen
   leap:leapt overtake:overtook:overtaken overthrow:overthrew:overthrown rewrite:rewrote:rewritten speed:sped
   spring:sprang:sprung sting:stung strive:strove:striven weave:wove:woven weep:wept withstand:withstood prove:proven
+  underwrite:underwrote:underwritten
 `);
 
 /** Past forms that keep their spelling, since each is another word or a name too: LED, the Fed, a rose. */
@@ -68,7 +69,7 @@ export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people
 
 /** The sources have them as adverbs. */
 export const ADJECTIVES: readonly string[] = wordList(`
-  closer closest downstream faster fastest longer longest offshore outright overseas slower slowest upstate upstream upward
+  closer closest downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
 `);
 
 /** Common words that are names more often than the sources say. */

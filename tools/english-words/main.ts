@@ -76,6 +76,8 @@ function addPlainForm(word: string): void {
   if (corrections.NOUNS.includes(word)) letter = 'n';
   else if (corrections.PLURALS_WITHOUT_ENDING.includes(word)) letter = 'p';
   else if (adverb > Math.max(noun, adjective, tagged(word, 'verb'))) letter = 'r';
+  // "German" and "Mexican" are mostly adjectives, whatever their tags say.
+  else if (adjective > 0 && adjective < noun && nameLevel(word) === 3 && /(?:an|ese|i)$/.test(word)) letter = 'b';
   else if (adjective > 0 && adjective >= noun)
     letter = (hasPlural && verbShare === 0) || noun > adjective / 4 ? 'b' : 'a';
   entries.set(word, { letter, base: word, verbShare: letter === 'r' ? 0 : verbShare });

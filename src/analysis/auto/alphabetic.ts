@@ -22,6 +22,8 @@ const COMMAS = /,/g;
 const NUMBER = /^\p{Nd}+(?:[.,]\p{Nd}+)*(?:st|nd|rd|th|s)?$/u;
 /** A number with its unit, as in 70cm; 5g and 3d are names. */
 const AMOUNT = /^(?!\d[dgk]$)\p{Nd}[\p{Nd}.,]*[a-z]{1,3}\d?$|^\d{4,}[A-Z]$|^\d+\.\d+\p{L}{1,3}$/u;
+/** A month or a part of a year with its number: APR7, 15Mar, mid-2020. */
+const DATE = /^(?:\d\d?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mid|end|early|late)\d*$/;
 const ACRONYM_PLURAL = /^[A-Z]{2,}s$/;
 const INITIALS = /^(?:\p{L}\.)+\p{L}$/u;
 /** A full stop within a name or a number, unlike one that a sentence ends with and a space should have followed. */
@@ -125,16 +127,17 @@ export class AlphabeticReader {
         if (word.tokens.at(-1) === last) return;
         const tail = word.tokens.pop() as Token;
         const term = withoutAccents(last.text.toLowerCase()).replaceAll('-', '') + tail.term;
+        const joinedKind = isModel && DATE.test(term) ? Kind.number : Kind.noun;
         if (isModel && MODEL_FAMILY.test(last.text) && !HYPHENATED_TERMS.has(term)) {
           // "GPT-4" is found by "gpt" too, as "GPT 4" is.
-          word.tokens.push({ ...tail, text: `-${tail.text}`, term, kind: Kind.noun, gap: Gap.none });
+          word.tokens.push({ ...tail, text: `-${tail.text}`, term, kind: joinedKind, gap: Gap.none });
           last.usage = usageOfCode(last.text);
           return;
         }
-        const isOpen = isPrefix && tail.kind < Kind.vague;
+        const isOpen = isPrefix && (tail.kind < Kind.vague || tail.kind === Kind.adverb);
         last.term = HYPHENATED_TERMS.get(term) ?? term;
         last.text += `-${tail.text}`;
-        last.kind = isOpen ? tail.kind : Kind.noun;
+        last.kind = isOpen ? tail.kind : joinedKind;
         last.usage = isOpen ? reading('', tail.kind, tail.usage?.verbLevel) : usageOfCode(last.text);
         last.isPossessive = tail.isPossessive;
         return;
@@ -164,7 +167,7 @@ export class AlphabeticReader {
         word,
         text,
         HYPHENATED_TERMS.get(lower) ?? lower,
-        AMOUNT.test(text) ? Kind.number : Kind.noun,
+        AMOUNT.test(text) || DATE.test(lower) ? Kind.number : Kind.noun,
         usageOfCode(text),
       );
     }

@@ -11,7 +11,7 @@ import {
   isBracket,
   isShouted,
   isWrapped,
-  isWrappedInName,
+  runsOn,
   startsDotNet,
 } from './context.ts';
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
@@ -170,8 +170,7 @@ export class AutoAnalyzer implements Analyzer {
     while (next < to && this.classAt(text, next) === Class.space) next++;
     const { lineStart } = this.writer;
     const wraps =
-      lineStart > 0 &&
-      (isWrapped(at - lineStart, this.units[next], next > at + 1) || isWrappedInName(text, lineStart, at));
+      lineStart > 0 && (isWrapped(at - lineStart, this.units[next], next > at + 1) || runsOn(text, lineStart, at));
     this.widen(wraps ? SPACED : SENTENCE);
     this.writer.lineStart = at + 1;
     return next;

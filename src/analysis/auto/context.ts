@@ -7,11 +7,15 @@ const [SHORTEST_WRAPPED_LINE, LONGEST_WRAPPED_LINE] = [30, 132];
 const SHORTEST_FULL_LINE = 50;
 /** What may be left of a story's first line without its dateline. */
 const SHORTEST_OPENING_LINE = 22;
-/** A line of wrapped prose, which starts with a capital and goes on in the next. */
-const FULL_LINE = /\n[A-Z][^\n]{48,78}[a-z\d,)>]\r?\n/y;
+/** A line's end that no sentence has. */
+const OPEN_END = /(?<= (?:and|or|of|the|an?|its|&)\r?)\n/y;
+/** A quotation, a bracket or an amount, unlike the number of a list's item or the time of a log's entry. */
+const GOES_ON = /(?<=[A-Za-z]\r?)\n(?:["(<][A-Za-z]|\$?\d+(?:[.,]\d+)*[ -][A-Za-z])/y;
+/** A line as long as those of wrapped prose. If no mark ends it, it was wrapped itself. */
+const FULL_LINE = /\n[A-Za-z][^\n]{47,79}(?=\r?\n|$)/y;
+const IS_UNFINISHED = /(?<=[a-z\d,)>]\r?)\n/y;
 const ENDS_IN_NAME = /^(?!By |Dear |\d).*[ <(][A-Z][A-Za-z]+\r?$/;
-/** A line's end that no sentence has, before a capital. */
-const OPEN_END = /(?<= (?:and|of|the|an?|&)\r?)\n[A-Z]/y;
+const HAS_SMALL_WORD = / [a-z]+ /;
 const DOT_NET = /\.net(?![\p{Ll}\p{Lu}\d])/iuy;
 const SIGNS = /(?<=[a-zａ-ｚ])(?:[+＋]{2}|[+＋](?![\w+＋]))(?![a-z])|(?<=(?<![a-zａ-ｚ])[a-zａ-ｚ])[#＃♯](?![a-z])/iy;
 const POSSESSIVE = /['’]s(?!\p{L})/iuy;
@@ -20,11 +24,12 @@ const SHOUTING_DISTANCE = 24;
 export const HANGUL: RegExp = /[가-힣\u1100-\u11ff]/;
 
 const isCapital = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
+const isSmall = (unit: number): boolean => unit >= 0x61 && unit <= 0x7a;
 
 /** Whether a line of some length was hard-wrapped in mid-sentence, judging by how the next one starts. */
 export function isWrapped(lineLength: number, nextUnit: number, indented: boolean): boolean {
   if (lineLength < SHORTEST_WRAPPED_LINE || lineLength > LONGEST_WRAPPED_LINE) return false;
-  if (nextUnit >= 0x61 && nextUnit <= 0x7a) return true;
+  if (isSmall(nextUnit)) return true;
   return isCapital(nextUnit) && !indented && lineLength >= SHORTEST_FULL_LINE;
 }
 
@@ -38,15 +43,20 @@ export function isBracket(unit: number, nextUnit: number): boolean {
   return unit === HYPHEN ? nextUnit === SPACE : BRACKETS[unit] === 1;
 }
 
-/** Whether a short line of prose ends within a name, as the first one does once its dateline is gone. */
-export function isWrappedInName(text: string, lineStart: number, lineEnd: number): boolean {
+/** Whether a line that `isWrapped` leaves in doubt goes on in the next, as a story's first does once its dateline is gone. */
+export function runsOn(text: string, lineStart: number, lineEnd: number): boolean {
   const length = lineEnd - lineStart;
-  if (length < SHORTEST_OPENING_LINE || length >= SHORTEST_FULL_LINE) return false;
-  // Both patterns want a capital, and this spares most calls of them.
-  if (lineEnd + 1 === text.length || !isCapital(text.charCodeAt(lineEnd + 1))) return false;
+  const next = lineEnd + 1 < text.length ? text.charCodeAt(lineEnd + 1) : SPACE;
+  if (length === 0 || length > LONGEST_WRAPPED_LINE || next <= SPACE || next > 0x7a) return false;
+  if (!isSmall(next) && !isCapital(next))
+    return length >= SHORTEST_WRAPPED_LINE && endOf(GOES_ON, text, lineEnd) > lineEnd;
   if (endOf(OPEN_END, text, lineEnd) > lineEnd) return true;
-  if (endOf(FULL_LINE, text, lineEnd) === lineEnd) return false;
-  return ENDS_IN_NAME.test(text.slice(lineStart, lineEnd));
+  // The lines of a chat may all start with small letters.
+  if (isSmall(next) ? isSmall(text.charCodeAt(lineStart)) : length < SHORTEST_OPENING_LINE) return false;
+  const nextEnd = endOf(FULL_LINE, text, lineEnd);
+  if (nextEnd === lineEnd || isSmall(next)) return nextEnd > lineEnd;
+  const line = text.slice(lineStart, lineEnd);
+  return ENDS_IN_NAME.test(line) && (HAS_SMALL_WORD.test(line) || endOf(IS_UNFINISHED, text, nextEnd) > nextEnd);
 }
 
 /** The end of a sticky pattern's match at an index, or that index. */

@@ -43,8 +43,16 @@ function shareKinds(tokens: Token[]): void {
 }
 
 function kindOfJoined(tokens: readonly Token[]): number {
-  const { kind, gap } = tokens[tokens.length - 1];
-  if (tokens[0].kind === Kind.number && (gap === Gap.none || kind >= Kind.vague)) return Kind.number;
+  const { kind, gap, text } = tokens[tokens.length - 1];
+  const startsInNumber = tokens[0].kind === Kind.number;
+  if (
+    gap === Gap.none
+      ? startsInNumber || (kind === Kind.number && text[0] === '-')
+      : startsInNumber && kind >= Kind.vague
+  )
+    return Kind.number;
+  // A size, unlike 2-butanol and 7-Eleven: 200-page.
+  if (startsInNumber && /^\d[\d,.]+ [a-z]+$/.test(`${tokens[0].text} ${text}`)) return Kind.number;
   if (tokens.some((token) => token.kind === Kind.negator)) return Kind.predicate;
   if (tokens.every((token) => token.kind >= Kind.vague)) return Kind.vague;
   if (kind === Kind.pluralOrVerb) return Kind.plural;

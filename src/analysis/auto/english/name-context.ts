@@ -60,8 +60,13 @@ export function isInitial(text: string, start: number, end: number): boolean {
   const after = wordAt(WORD_AFTER, text, end + 1);
   if (!hasCapital(after)) return false;
   const before = wordAt(WORD_BEFORE, text, start);
-  if (numbered.has(before.toLowerCase()) || (NAMES_IN_DISGUISE.includes(word) && !hasCapital(before))) return false;
-  return isName(after, isName(before, 2) ? 0 : 1);
+  const precedesInitial = after.length === 1 && text[end + 3] === '.';
+  if (
+    numbered.has(before.toLowerCase()) ||
+    (NAMES_IN_DISGUISE.includes(word) && !hasCapital(before) && !precedesInitial)
+  )
+    return false;
+  return precedesInitial || isName(after, isName(before, 2) ? 0 : 1);
 }
 
 /** Whether a word that is usually a stop word is part of a name, or the month of May. */

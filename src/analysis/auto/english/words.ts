@@ -9,15 +9,17 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     thing lot kind sort ahead together apart alone forth yes oh ok okay please thanks hi hello dear maybe
     according including following regarding like due plus
     rpt unch dn utc gmt est edt cst cdt pst pdt cet bst kst
+    ariz calif colo conn fla mich minn neb nev okla tenn wis wyo
     aka asap btw dunno fyi gonna gotta haha hey hmm huh imo lol meh omg pls plz thx ugh wanna wow yeah yep
   `),
   vagueAdjective: wordList(`
     first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth fewer recent next last previous latest
     new old good better best bad worse worst great big little different various certain possible able unable likely
     unlikely available important significant particular similar whole entire main former latter novel
-    corresponding respective sure ready necessary useful additional overall numerous aforementioned
+    corresponding respective sure ready necessary useful additional overall numerous aforementioned prior
+    considerable substantial major modest slight sharp huge greatest sudden related unrelated apparent
   `),
-  honorific: wordList('mr mrs ms dr prof sen rep gov gen lt maj col sgt capt adm rev'),
+  honorific: wordList('mr mrs ms sir dr prof sen rep gov gen lt maj col sgt capt adm rev'),
   weekday: wordList('monday tuesday wednesday thursday friday saturday sunday tue tues thu thur thurs fri'),
   month: wordList(`
     january february march april june july august september october november december
@@ -25,8 +27,8 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
   `),
   unit: wordList(`
     percent pct dollars dlr dlrs stg cent ct cts mln bln hundred thousand million billion trillion dozen
-    minute hour day week month year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg oper thous
-    acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer
+    minute hour day week month quarter year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg oper thous
+    acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer kilo cwt bbl bpd inch feet
   `),
   number: wordList(`
     nil zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -89,7 +91,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
   institution: wordList(`
     bank department dept ministry university college school academy institute museum library church house chamber court
     bureau board council office organization organisation association federation union center centre committee commission agency conference convention league society
-    state republic kingdom district city gulf bay sea strait isle cape port hall bill declaration treaty battle
+    state republic kingdom district city gulf bay sea strait isle cape port hall bill declaration treaty agreement battle
     duke prince princess queen king co cos corp inc ltd plc llc
   `),
   nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy'),
@@ -98,7 +100,9 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     result effect problem question answer idea issue use need change look start top rest area level total
     company firm group official source statement comment term period detail move step
     paper study work approach method addition basis respect
-    quarter life world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
+    life world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
+    role situation figure remainder portion impact prospect opportunity possibility emphasis subject equivalent worth
+    rise fall increase decrease decline comparison completion willingness path challenge sign word
   `),
 };
 

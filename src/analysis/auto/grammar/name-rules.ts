@@ -5,7 +5,7 @@ import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour, Role } from './roles.ts';
 import type { TaggedWords } from './tagged-words.ts';
 import { Casing, Link } from './tagged-words.ts';
-import { gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
+import { frequencyOf, gapOf, groupOf, isPlural, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** "22.04.5" is a version, and a longer number is an amount or an id. */
 const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;
@@ -13,25 +13,22 @@ const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;
 const isCapitalised = (traits: number): boolean => (traits & CAPITAL) !== 0 && kindOf(traits) < Kind.action;
 
 /** What the capital of a word outside a headline means. It may only start a sentence or a quotation. */
-export function casingOf(traits: number, before: number, next: number): number {
-  // A verb may get a capital after "U.S.", whose full stop looks like a sentence's.
-  if (
-    kindOf(traits) === Kind.past &&
-    nameLevelOf(traits) === 0 &&
-    !(traits & ALL_CAPITALS) &&
-    !isCapitalised(next) &&
-    before === Neighbour.name
-  )
-    return Casing.sentenceStart;
+export function casingOf(traits: number, before: number, previous: number, next: number): number {
+  const kind = kindOf(traits);
+  // A common word may get a capital after "U.S.", whose full stop looks like a sentence's.
+  if (before === Neighbour.name && nameLevelOf(traits) === 0 && !(traits & ALL_CAPITALS) && !isCapitalised(next)) {
+    const mayFollowStop = previous & ALL_CAPITALS && (kind >= Kind.gerund || kindOf(next) <= Kind.pluralOrVerb);
+    if (kind === Kind.past || mayFollowStop) return Casing.sentenceStart;
+  }
   if (before !== Neighbour.edge && before !== Neighbour.pause) return Casing.name;
   if (traits & ALL_CAPITALS || nameLevelOf(traits) >= 2) return Casing.name;
   if (groupOf(traits) === Group.nameStart && kindOf(next) === Kind.weekday && next & CAPITAL) return Casing.name;
-  const kind = kindOf(traits);
   const isNoun =
     kind <= Kind.adjective
       ? verbLevelOf(traits) < 5
       : (kind === Kind.participle && isCapitalised(next)) || kind === Kind.vagueAdjective || kind === Kind.nameParticle;
-  const startsName = isCapitalised(next) || (groupOf(traits) === Group.institution && kindOf(next) === Kind.of);
+  const takesOf = groupOf(traits) === Group.institution || groupOf(traits) === Group.office;
+  const startsName = isCapitalised(next) || (takesOf && kindOf(next) === Kind.of);
   return isNoun && (startsName || before === Neighbour.pause) ? Casing.name : Casing.sentenceStart;
 }
 
@@ -70,7 +67,10 @@ export function takesNumber(
 ): boolean {
   const word = words.size - 1;
   const traits = words.traits[word];
-  const isNumbered = kindOf(traits) === Kind.loanword || groupOf(traits) === Group.numbered || words.isName(word);
+  const isNumbered =
+    kindOf(traits) === Kind.loanword ||
+    groupOf(traits) === Group.numbered ||
+    (words.isName(word) && !words.mayBeAdjective(word));
   if (!isNumbered || words.hasNumber(word) || words.roles[word] < Role.noun || next - start > TOKEN_SIZE) return false;
   const after = next < end && gapOf(tokens[next]) < Gap.pause ? kindOf(tokens[next]) : Neighbour.pause;
   if (after === Kind.unit || after === Kind.month || after === Kind.number) return false;
@@ -80,7 +80,7 @@ export function takesNumber(
 }
 
 /** How the latest word is tied to the one just before it. */
-export function linkOf(words: TaggedWords): number {
+export function linkOf(words: TaggedWords, next: number): number {
   const { size, roles, casings, traits, links } = words;
   const [word, previous] = [traits[size - 1], traits[size - 2]];
   const casing = casings[size - 1];
@@ -93,6 +93,11 @@ export function linkOf(words: TaggedWords): number {
     // A person follows in "Justice Ana Ruiz", but not in "Justice Department" or "General Electric".
     const leastLevel = kindOf(previous) < Kind.adjectiveOrNoun ? 1 : 2;
     if (nameLevelOf(word) >= leastLevel && groupOf(word) !== Group.institution) return Link.none;
+    // A first name may be a common word: Mayor Bill de Blasio.
+    const precedesSurname = isCapitalised(next)
+      ? nameLevelOf(next) >= 2 || frequencyOf(next) === 0
+      : kindOf(next) === Kind.nameParticle;
+    if (leastLevel === 1 && precedesSurname) return Link.none;
   }
   if (
     casings[size - 2] === casing &&
@@ -103,8 +108,12 @@ export function linkOf(words: TaggedWords): number {
   // "Bank of America" says more than "Bank of America shares".
   if (links[size - 2] === Link.name && words.followsJoiner(size - 2) && casing === Casing.plain) return Link.none;
   // As in "gave banks free rein" and "told reporters Boeing officials knew".
-  const afterPlural = kindOf(previous) === Kind.plural || kindOf(previous) === Kind.pluralOrVerb;
-  return afterPlural && (roles[size - 1] < Role.gerund || casing === Casing.name) ? Link.none : Link.phrase;
+  const isApart =
+    roles[size - 1] < Role.gerund ||
+    casing === Casing.name ||
+    (casing === Casing.plain &&
+      (kindOf(word) === Kind.adjectiveOrNoun || verbLevelOf(word) > 3 || groupOf(word) === Group.general));
+  return isPlural(previous) && isApart ? Link.none : Link.phrase;
 }
 
 /** Whether the function words before the latest word tie it into one name with the word before them. */
@@ -116,7 +125,13 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
   const previous = traits[word - 1];
   const kind = kindOf(tokens[from]);
   const isInstitution = groupOf(previous) === Group.institution;
-  const areNames = casings[word] === Casing.name && casings[word - 1] === Casing.name;
+  // "Standard and Poor's Corp" may start a sentence.
+  const startsCompany =
+    casings[word - 1] === Casing.sentenceStart &&
+    kind >= Kind.and &&
+    !isPlural(previous) &&
+    endsInCompanyForm(tokens, words.starts[word], end);
+  const areNames = casings[word] === Casing.name && (casings[word - 1] === Casing.name || startsCompany);
   const inHeadline = casings[word] === Casing.headline;
   if (
     !(
@@ -133,9 +148,11 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
   if (last > from && texts[tokens[last + 2]].toLowerCase() !== 'the') return false;
   const startsName = links[word - 1] !== Link.name;
   // "Ana Ruiz of Boeing" and "Chairman of Boeing" are two names, and "Game of Thrones" is one.
-  const isCommon = nameLevelOf(previous) < 2 && !words.isGeneral(word - 1) && !words.hasNumber(word - 1);
+  const isGeneral = words.isGeneral(word - 1) && !(isPlural(previous) && groupOf(previous) === Group.general);
+  const isCommon = nameLevelOf(previous) < 2 && !isGeneral && !words.hasNumber(word - 1);
   if (kind === Kind.and) {
-    if (last > from || texts[tokens[from + 2]].toLowerCase() !== 'and' || words.isGeneral(word - 1)) return false;
+    if (last > from || texts[tokens[from + 2]].toLowerCase() !== 'and' || isGeneral) return false;
+    if (groupOf(traits[word]) === Group.office && kindOf(traits[word]) < Kind.adjectiveOrNoun) return false;
     if ((startsName || !words.followsJoiner(word - 1)) && endsInCompanyForm(tokens, words.starts[word], end))
       return true;
     if (
@@ -145,8 +162,9 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
       endsInTicker(tokens, words.ends[word], end)
     )
       return true;
-    // S and P.
+    // S and P, Standard and Poor's.
     if (areNames && lettersOf(previous) + lettersOf(traits[word]) === 2) return true;
+    if (texts[tokens[words.starts[word] + 2]].toLowerCase() === "poor's") return true;
     // "Food and Drug Administration" is one name, and "White House and Federal Reserve" are two.
     const isNoun = kindOf(traits[word]) < Kind.adjectiveOrNoun && nameLevelOf(traits[word]) < 2;
     return areNames && isCommon && isNoun && (startsName || !isInstitution);

@@ -7,6 +7,7 @@ import { gapOf, kindOf } from './traits.ts';
 
 /** A text may be a table if it has this many figures, and they are this share of its words. */
 const [LEAST_FIGURES, LEAST_FIGURE_SHARE] = [4, 0.15];
+const DENSE_FIGURE_SHARE = 0.3;
 /** On the scale of `Usage.frequency`. A rarer label, such as "Soybeans", says what the table is about. */
 const LEAST_FREQUENCY = 4;
 
@@ -14,8 +15,14 @@ const LEAST_FREQUENCY = 4;
 export function dropRowLabels(words: TaggedWords, sequence: TokenSequence, figures: number): void {
   if (figures < Math.max(LEAST_FIGURES, LEAST_FIGURE_SHARE * words.allWords)) return;
   const { roles, links, size } = words;
+  const isDense = figures >= DENSE_FIGURE_SHARE * words.allWords && figures >= 2 * LEAST_FIGURES;
   for (let first = 0, last = 0; first < size; first = ++last) {
     while (links[last + 1] !== Link.none) last++;
+    // Where figures are most of the text, the one after a name is its value, and a word in capitals is a code.
+    if (isDense && words.positions[first] > 0 && (words.hasNumber(last) || (first === last && words.isCode(last)))) {
+      roles.fill(Role.none, first, last + 1);
+      continue;
+    }
     if (words.frequency(last) < LEAST_FREQUENCY || words.isName(last)) continue;
     if (!startsCell(sequence, words.starts[first]) || !isFigureAt(sequence, words.ends[last])) continue;
     for (let word = last; word >= first && !words.isName(word); word--) roles[word] = Role.none;

@@ -2,7 +2,17 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
-import { frequencyOf, gapOf, groupOf, initialOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
+import {
+  frequencyOf,
+  gapOf,
+  groupOf,
+  initialOf,
+  isPlural,
+  kindOf,
+  lettersOf,
+  nameLevelOf,
+  verbLevelOf,
+} from './traits.ts';
 
 /** What a word's capitals mean. */
 export const Casing = Object.freeze({
@@ -23,6 +33,11 @@ export const Link = Object.freeze({
 } as const);
 
 const SPEECH_VERBS = ['said', 'say', 'says', 'told', 'added'];
+const isSpeechVerb = (traits: number, text: string): boolean => verbLevelOf(traits) >= 5 && SPEECH_VERBS.includes(text);
+const RATE_WORDS = ['per', 'a', 'A'];
+/** Unlike units, these may be what a text is about. */
+const CURRENCY =
+  /^(?:crown|dinar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
 const NAME = Casing.name;
 /** A word that is more common than this is in capitals for emphasis. */
 const MOST_FREQUENT_ACRONYM = 4;
@@ -116,9 +131,19 @@ export class TaggedWords {
     );
   }
 
+  /** Whether a word is a few capitals that spell no common word. */
+  isCode(word: number): boolean {
+    return (this.traits[word] & ALL_CAPITALS) !== 0 && this.letters(word) <= 5 && this.frequency(word) <= 1;
+  }
+
   mayBeAdjective(word: number): boolean {
     const kind = kindOf(this.traits[word]);
     return (kind === Kind.adjectiveOrNoun || kind === Kind.adjective) && this.frequency(word) > 0;
+  }
+
+  /** As "German" is. */
+  isProperAdjective(word: number): boolean {
+    return nameLevelOf(this.traits[word]) === 3 && this.mayBeAdjective(word);
   }
 
   /** Whether a word has Hangul, Han or kana. */
@@ -131,10 +156,49 @@ export class TaggedWords {
     return this.starts[word] > this.ends[word - 1];
   }
 
-  /** Whether "said" or the like follows a word. */
-  isQuoted({ tokens, texts, end }: TokenSequence, word: number): boolean {
-    const next = this.ends[word];
-    return next < end && gapOf(tokens[next]) < Gap.pause && SPEECH_VERBS.includes(texts[tokens[next + 2]]);
+  /** Whether the words from `first` to `last` only say who spoke or listened: "traders said", "told a press conference". */
+  isInAttribution({ tokens, texts, first: start, end }: TokenSequence, first: number, last: number): boolean {
+    const next = this.ends[last];
+    if (next < end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(tokens[next], texts[tokens[next + 2]])) {
+      // In "the hotel union said", the speaker is what the text is about.
+      return first === last || isPlural(this.traits[last]) || this.isGeneral(last);
+    }
+    let before = this.starts[first] - TOKEN_SIZE;
+    if (before > start && kindOf(tokens[before]) === Kind.singular) before -= TOKEN_SIZE;
+    return before >= start && lettersOf(tokens[before]) === 4 && texts[tokens[before + 2]] === 'told';
+  }
+
+  /** Whether a word is an office, and the name of its holder follows. */
+  isTitle(word: number): boolean {
+    if (groupOf(this.traits[word]) !== Group.office || word + 1 === this.size) return false;
+    return !this.followsJoiner(word + 1) && gapOf(this.traits[word + 1]) < Gap.pause && this.casings[word + 1] === NAME;
+  }
+
+  /** Whether a word is a name wherever it stands, or ends that of an institution. */
+  isProper(word: number): boolean {
+    const traits = this.traits[word];
+    if (this.casings[word] !== NAME || this.mayBeAdjective(word)) return false;
+    return (
+      nameLevelOf(traits) >= 2 ||
+      this.isAcronym(word) ||
+      (groupOf(traits) === Group.institution && this.links[word] === Link.name)
+    );
+  }
+
+  /** Whether a phrase's first word only ends the amount before it: a 2 billion euro package, a 5 dollar a share offer. */
+  isUnit(sequence: TokenSequence, word: number): boolean {
+    if (this.isRate(sequence, word)) return true;
+    return this.mayBeMeasure(sequence, word) && CURRENCY.test(sequence.texts[sequence.tokens[this.starts[word] + 2]]);
+  }
+
+  /** Whether a word is what an amount is for: 5 dollars a share, 20 tonnes per ship. */
+  isRate({ tokens, texts, first }: TokenSequence, word: number): boolean {
+    const unit = this.starts[word] - 2 * TOKEN_SIZE;
+    if (unit <= first || kindOf(tokens[unit]) !== Kind.unit || gapOf(tokens[unit + TOKEN_SIZE]) >= Gap.pause)
+      return false;
+    const amount = kindOf(tokens[unit - TOKEN_SIZE]);
+    if ((amount !== Kind.number && amount !== Kind.unit) || kindOf(this.traits[word]) > Kind.nounOrVerb) return false;
+    return RATE_WORDS.includes(texts[tokens[unit + TOKEN_SIZE + 2]]);
   }
 
   /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 million francs. */
@@ -154,6 +218,12 @@ export class TaggedWords {
     return (
       nameLevelOf(traits) >= 2 || (this.casings[word] === NAME && !(traits & ALL_CAPITALS && !this.isAcronym(word)))
     );
+  }
+
+  /** Whether a word is common, and has a capital only by its place, if at all. */
+  isCommon(word: number): boolean {
+    if (this.casings[word] !== NAME) return !this.mayBeName(word);
+    return this.isCapitalisedCommonWord(word) && gapOf(this.traits[word]) >= Gap.pause && !this.isAcronym(word);
   }
 
   isCapitalisedCommonWord(word: number): boolean {

@@ -47,6 +47,7 @@ export class Tagger {
       if (gap >= Gap.pause) phraseEnd = -1;
       const kind = kindOf(traits);
       if (kind > Kind.predicate) {
+        figures += +(kind === Kind.number);
         if (kind === Kind.number && phraseEnd === start && takesNumber(words, sequence, start, at)) {
           this.addNumber(tokens, start);
           phraseEnd = at;
@@ -54,16 +55,16 @@ export class Tagger {
         }
         if (kind >= Kind.stop || (traits & (CAPITAL | SYLLABIC)) === 0) {
           clause.pass(kind);
-          figures += +(kind === Kind.number);
           // By default, a negation is the only function word with a term.
           if (kind >= Kind.stop && tokens[start + 1] !== NO_TERM) clause.deny();
           continue;
         }
       }
       const next = at < end && gapOf(tokens[at]) < Gap.pause ? tokens[at] : PAUSE_TRAITS;
-      let casing: number = Casing.plain;
-      if (traits & CAPITAL) casing = clause.isHeadline ? Casing.headline : casingOf(traits, clause.before, next);
       const previous = phraseEnd === start ? words.traits[words.size - 1] : 0;
+      let casing: number = Casing.plain;
+      if (traits & CAPITAL)
+        casing = clause.isHeadline ? Casing.headline : casingOf(traits, clause.before, previous, next);
       let role: number;
       if (casing === Casing.headline && isInCompanyName(sequence, start, at, gap >= Gap.bracket)) {
         clause.take(Neighbour.name);
@@ -87,7 +88,7 @@ export class Tagger {
       words.addTokens(tokens, start, at);
       let link: number = Link.none;
       if (role > Role.verb) {
-        if (phraseEnd === start) link = linkOf(words);
+        if (phraseEnd === start) link = linkOf(words, next);
         else if (
           phraseEnd >= start - 2 * TOKEN_SIZE &&
           phraseEnd > 0 &&

@@ -1,4 +1,5 @@
 // Reads the fields of a token's traits, whose layout is in word-cache.ts.
+import { Kind } from '../token.ts';
 import {
   FREQUENCY_SHIFT,
   GAP_MASK,
@@ -25,6 +26,8 @@ export const verbLevelOf = (traits: number): number => (traits >> VERB_LEVEL_SHI
 export const frequencyOf = (traits: number): number => (traits >> FREQUENCY_SHIFT) & 7;
 export const nameLevelOf = (traits: number): number => (traits >> NAME_LEVEL_SHIFT) & 3;
 export const groupOf = (traits: number): number => traits >>> GROUP_SHIFT;
+export const isPlural = (traits: number): boolean =>
+  kindOf(traits) === Kind.plural || kindOf(traits) === Kind.pluralOrVerb;
 
 export function withKind(traits: number, kind: number): number {
   return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);
