@@ -164,10 +164,12 @@ async function* preview(
     'kind' in each ? { code: each.code, reason: each.reason, origin: sample[index].origin } : [],
   );
   for await (const output of runInline([stage], [read.flatMap((each) => ('kind' in each ? [] : each))])) {
-    for (const { value } of output.records)
-      (output.topic === 'keywords' ? events : letters).push(JSON.parse(String(value)));
+    // The stage also writes to internal topics, whose records are not JSON.
+    const kept = output.topic === 'keywords' ? events : output.topic === 'dead-letters' ? letters : undefined;
+    for (const { value } of output.records) kept?.push(JSON.parse(String(value)));
   }
-  const shown = events.filter(({ change }) => change !== 'delete').slice(-SHOWN);
+  const latest = new Map(events.map((event) => [event.id, event]));
+  const shown = [...latest.values()].filter(({ change }) => change !== 'delete').slice(-SHOWN);
   const lines = shown.map(
     ({ id, keywords }) => `${JSON.stringify(id)}: ${JSON.stringify(keywords.map(({ term }) => term))}`,
   );
