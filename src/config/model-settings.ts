@@ -53,7 +53,7 @@ function dfLimit(one: string): z.ZodType<DfLimit> {
 export const analysisSettings = {
   analyzer: {
     value: 'NAME',
-    help: 'how text becomes terms: auto (Korean nouns, English words), sklearn, whitespace or char',
+    help: 'how text becomes terms: auto (Korean and English words), sklearn, whitespace or char',
     schema: choice('auto', 'sklearn', 'whitespace', 'char'),
     fallback: 'auto',
   },

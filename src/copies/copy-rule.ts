@@ -1,4 +1,4 @@
-// The one definition of a copy. docs/copies.md states it in words.
+// The one definition of a copy. docs/similarity.md states it in words.
 import { isNegatedForm, isRespaced, isVariant } from './spelling.ts';
 import { withoutDifferingTags } from './tags.ts';
 import { Gap, gapOf, Kind, kindOf, wordOf } from './word-code.ts';
