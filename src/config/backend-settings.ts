@@ -63,7 +63,7 @@ export const logSettings = {
   },
   compression: {
     value: 'CODEC',
-    help: 'for what is written to Kafka: gzip, which every client reads; lz4, which is faster; or none',
+    help: 'for what is written to Kafka: gzip, which every client reads, with lz4 for the internal NS.ordered; lz4, which is faster; or none',
     schema: choice('gzip', 'lz4', 'none'),
     fallback: 'gzip',
   },

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Vocabulary } from '../../src/analysis/vocabulary.ts';
 import { EncodedTerms, fragment, JsonWriter } from '../../src/events/json-writer.ts';
-import { ChunkWriter, decodeChunk } from '../../src/storage/ordered-log.ts';
+import { ChunkWriter } from '../../src/storage/chunk-writer.ts';
+import { decodeChunk } from '../../src/storage/ordered-log.ts';
 
 const options = { seed: 1, numRuns: 300 };
 const text = fc.string({ unit: 'binary' });

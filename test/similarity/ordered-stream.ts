@@ -1,6 +1,6 @@
 import { Vocabulary } from '../../src/analysis/vocabulary.ts';
 import { signatureOf } from '../../src/copies/signature.ts';
-import { ChunkWriter } from '../../src/storage/ordered-log.ts';
+import { ChunkWriter } from '../../src/storage/chunk-writer.ts';
 import { bagOf, randomFrom, textSource } from './brute-force.ts';
 
 /** Counts changes as the vectorize stage does, and writes them as chunks of the ordered log. */

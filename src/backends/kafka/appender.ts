@@ -1,13 +1,13 @@
 import { backOff, retry } from '../../runtime/retry.ts';
 import { isRetriable, StreamError } from '../../storage/errors.ts';
-import type { NewRecord } from '../../storage/log.ts';
+import type { NewRecord, Topic } from '../../storage/log.ts';
 import { partitionOf } from '../../storage/partitioner.ts';
 import type { Compression } from './client/codecs.ts';
 import { typeOf } from './client/error.ts';
 import { Producer } from './client/producer.ts';
 import { type ConnectionOptions, patiently, type Session, SessionHolder } from './client/session.ts';
 import { explained, tooLarge } from './errors.ts';
-import { DOCUMENT_BATCH_BYTES, toKafkaRecord } from './records.ts';
+import { packingOf, toKafkaRecord } from './records.ts';
 
 /** Long enough for a new leader to be elected. */
 const RETRY_MS = 30_000;
@@ -24,7 +24,7 @@ interface Call {
 /** Appends to one topic outside any transaction. Calls that come while one is under way are sent together. */
 export class Appender {
   private readonly sessions: SessionHolder;
-  private readonly topic: string;
+  private readonly name: string;
   private calls: Call[] = [];
   private isBusy = false;
   private isClosed = false;
@@ -34,11 +34,12 @@ export class Appender {
 
   constructor(
     options: ConnectionOptions,
-    topic: string,
+    private readonly topic: Topic,
+    name: string,
     private readonly compression: Compression,
   ) {
     this.sessions = new SessionHolder(options);
-    this.topic = topic;
+    this.name = name;
   }
 
   append(records: readonly NewRecord[]): Promise<void> {
@@ -62,7 +63,7 @@ export class Appender {
         const refused = await this.store(calls.flatMap(({ records }) => records));
         for (const { records, resolve, reject } of calls) {
           const large = refused.size > 0 ? records.find((record) => refused.has(record)) : undefined;
-          if (large) reject(tooLarge(this.topic, large.value?.length ?? 0));
+          if (large) reject(tooLarge(this.name, large.value?.length ?? 0));
           else resolve();
         }
       } catch (error) {
@@ -76,10 +77,10 @@ export class Appender {
 
   /** Returns the records that are too large for the topic. All others are stored. */
   private async store(records: readonly NewRecord[]): Promise<Set<NewRecord>> {
-    const { topic } = this;
+    const { name } = this;
     const isStale = Date.now() - this.lookedAt > METADATA_MS;
     if (isStale) this.lookedAt = Date.now();
-    const { length } = await this.retry((session) => session.leaders(topic, isStale));
+    const { length } = await this.retry((session) => session.leaders(name, isStale));
     this.producer ??= await this.retry((session) =>
       patiently(async () => Producer.start(await session.any(), null, this.compression)),
     );
@@ -89,13 +90,14 @@ export class Appender {
       byPartition[record.key === null || length === 1 ? keyless : partitionOf(record.key, length)].push(record);
     }
     const refused = new Set<NewRecord>();
+    const packing = packingOf(this.topic, this.producer);
     await this.producer.write(
       (request) => this.retry(request),
       byPartition.map((own, partition) => ({
-        topic,
+        topic: name,
         partition,
         records: own.map(toKafkaRecord),
-        batchBytes: DOCUMENT_BATCH_BYTES,
+        ...packing,
       })),
       (partition, index) => void refused.add(byPartition[partition][index]),
     );
@@ -108,7 +110,7 @@ export class Appender {
       if (this.isClosed) throw new StreamError('UNAVAILABLE', 'The connection to Kafka is closed.');
       const session = this.sessions.current;
       return explained(
-        `writing to ${this.topic}`,
+        `writing to ${this.name}`,
         session.run(() => request(session)),
       );
     };

@@ -111,7 +111,7 @@ export class KafkaLog implements Log {
 
   append(topic: Topic, records: readonly NewRecord[]): Promise<void> {
     const appender =
-      this.appenders.get(topic) ?? new Appender(this.connection, this.nameOf(topic), this.claims.compression);
+      this.appenders.get(topic) ?? new Appender(this.connection, topic, this.nameOf(topic), this.claims.compression);
     this.appenders.set(topic, appender);
     return appender.append(records);
   }

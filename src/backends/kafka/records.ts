@@ -1,5 +1,6 @@
 // Maps the log's records to Kafka's and back.
-import type { LogRecord, NewRecord, Route } from '../../storage/log.ts';
+import type { LogRecord, NewRecord, Route, Topic } from '../../storage/log.ts';
+import type { PartitionRecords, Producer } from './client/producer.ts';
 import type { FetchedRecord, KafkaRecord } from './client/record-batch.ts';
 
 const ORIGIN_HEADER = 'termstream-origin';
@@ -14,7 +15,16 @@ const MAX_ORIGIN_BYTES = 8192;
 const LATEST_TIME = 253_402_300_799_999;
 
 /** A search reads single documents for its snippets, and has to unpack the whole batch of each. */
-export const DOCUMENT_BATCH_BYTES: number = 256 * 1024;
+const DOCUMENT_BATCH_BYTES = 256 * 1024;
+
+/** How a topic's batches differ from the others. gzip is for other programs, and none of them reads the ordered log. */
+export function packingOf(
+  topic: Topic,
+  { compression }: Producer,
+): Pick<PartitionRecords, 'batchBytes' | 'compression'> {
+  if (topic === 'documents') return { batchBytes: DOCUMENT_BATCH_BYTES };
+  return topic === 'ordered' && compression === 'gzip' ? { compression: 'lz4' } : {};
+}
 
 export function toKafkaRecord(record: NewRecord): KafkaRecord {
   const { key, value, origin, canonical, route } = record;

@@ -6,7 +6,7 @@ import type { KafkaRecord } from './client/record-batch.ts';
 import { patiently, type Session, TRANSACTION_COORDINATOR } from './client/session.ts';
 import { tooLarge } from './errors.ts';
 import { writeFragments } from './fragments.ts';
-import { DOCUMENT_BATCH_BYTES, toKafkaRecord } from './records.ts';
+import { packingOf, toKafkaRecord } from './records.ts';
 import { CHECKPOINTS } from './topics.ts';
 
 /** What one partition of a stage's input commits. */
@@ -84,8 +84,7 @@ export class Transaction {
     const withSession = <T>(request: (session: Session) => Promise<T>): Promise<T> => request(session);
     const substitutes: Output[] = [];
     const encoded = routed.map(({ topic, partition, records }) => {
-      const batchBytes = topic === 'documents' ? DOCUMENT_BATCH_BYTES : undefined;
-      return { topic: nameOf(topic), partition, records: records.map(toKafkaRecord), batchBytes };
+      return { topic: nameOf(topic), partition, records: records.map(toKafkaRecord), ...packingOf(topic, producer) };
     });
     await producer.write(withSession, encoded, async (output, index) => {
       const { topic, records } = routed[output];

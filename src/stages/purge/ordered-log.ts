@@ -1,11 +1,12 @@
 import { Vocabulary } from '../../analysis/vocabulary.ts';
+import { ChunkWriter, type NewEntry } from '../../storage/chunk-writer.ts';
 import { readCounts } from '../../storage/counts.ts';
 import { Deletions } from '../../storage/deletions.ts';
 import { deletesInOrderedLog } from '../../storage/earlier-deletes.ts';
 import type { Log, NewRecord } from '../../storage/log.ts';
 import { readAll } from '../../storage/log-range.ts';
 import type { OrderedChunk, OrderedEntry } from '../../storage/ordered-entry.ts';
-import { ChunkWriter, decodeChunk, type NewEntry } from '../../storage/ordered-log.ts';
+import { decodeChunk } from '../../storage/ordered-log.ts';
 import type { Store } from '../../storage/store.ts';
 import type { Purged } from '../definition.ts';
 import { statisticsEntry } from '../vectorize/scoring.ts';

@@ -3,7 +3,7 @@ import { OrderWriter } from '../../analysis/auto/positions/word-order.ts';
 import { withRoom } from '../../analysis/vocabulary.ts';
 import { KeywordsEventEncoder } from '../../events/keywords-encoder.ts';
 import { KeywordExtractor } from '../../keywords/extractor.ts';
-import { ChunkWriter } from '../../storage/ordered-log.ts';
+import { ChunkWriter } from '../../storage/chunk-writer.ts';
 import type { Model } from '../../weighting/model.ts';
 
 /** An analyzer, with everything that is indexed by its term ids. The partitions of a worker share it. */

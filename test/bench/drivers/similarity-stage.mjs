@@ -3,7 +3,7 @@
 import { withRoom } from '../../../src/analysis/vocabulary.ts';
 import { signatureOf } from '../../../src/copies/signature.ts';
 import { createSimilarityStage } from '../../../src/stages/similarity/stage.ts';
-import { ChunkWriter } from '../../../src/storage/ordered-log.ts';
+import { ChunkWriter } from '../../../src/storage/chunk-writer.ts';
 import { loadModel } from '../../../src/weighting/model.ts';
 import { readTexts, report } from './timing.mjs';
 

@@ -19,6 +19,7 @@ export interface PartitionRecords {
   readonly records: readonly KafkaRecord[];
   /** The most that one batch of them may hold. */
   readonly batchBytes?: number;
+  readonly compression?: Compression;
 }
 
 interface SizedBatch extends PartitionRecords {
@@ -47,7 +48,7 @@ export class Producer {
 
   constructor(
     identity: ProducerIdentity,
-    private readonly compression: Compression = 'none',
+    readonly compression: Compression = 'none',
   ) {
     this.identity = identity;
   }
@@ -91,8 +92,8 @@ export class Producer {
     const names = batches.map(({ topic, partition }) => `${topic} ${partition}`);
     const sequences = names.map((name) => this.sequences.get(name) ?? 0);
     const encoded = await Promise.all(
-      batches.map(async ({ topic, partition, records }, i) => {
-        return { topic, partition, bytes: await encodeBatch(records, this.identity, sequences[i], this.compression) };
+      batches.map(async ({ topic, partition, records, compression = this.compression }, i) => {
+        return { topic, partition, bytes: await encodeBatch(records, this.identity, sequences[i], compression) };
       }),
     );
     const offsets = await withSession((session) => this.send(session, encoded));
@@ -134,7 +135,7 @@ export class Producer {
   private nextRound(outputs: readonly PartitionRecords[], done: readonly number[]): SizedBatch[] {
     const round: SizedBatch[] = [];
     let requestSize = 0;
-    for (const [output, { topic, partition, records, batchBytes = BATCH_BYTES }] of outputs.entries()) {
+    for (const [output, { topic, partition, records, batchBytes = BATCH_BYTES, compression }] of outputs.entries()) {
       const limit = this.batchBytes.get(topic) ?? batchBytes;
       let [end, size] = [done[output], 0];
       while (end < records.length && (size === 0 || size + maxSizeOf(records[end]) <= limit)) {
@@ -142,7 +143,7 @@ export class Producer {
       }
       if (size === 0 || (requestSize > 0 && requestSize + size > REQUEST_BYTES)) continue;
       requestSize += size;
-      round.push({ output, topic, partition, records: records.slice(done[output], end), size });
+      round.push({ output, topic, partition, records: records.slice(done[output], end), size, compression });
     }
     return round;
   }
