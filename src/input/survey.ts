@@ -105,9 +105,10 @@ export class Survey {
     this.#notify({ code: 'UNREAD_TEXT', message });
   }
 
-  /** The column with the most text, of those that hold words. */
+  /** The column with the most text, of those that hold words. Links are none. */
   likeliestText(): string | undefined {
-    const valuesOf = (index: number): string[] => this.rows.map(({ cells }) => cells[index] ?? '');
+    const valuesOf = (index: number): string[] =>
+      this.rows.map(({ cells }) => (cells[index] ?? '').replace(/https?:\/\/\S+/g, ''));
     const scored = this.columns.map((name, index) => {
       const values = valuesOf(index).filter((value) => /\p{L}/u.test(value) && /\s|[^\0-\x7f]/.test(value.trim()));
       const weight = valuesOf(index).some((value) => looksLikeText(name, value)) ? 3 : 1;

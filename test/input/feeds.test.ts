@@ -27,6 +27,12 @@ it.each(['a.rss', 'a.xml', 'a.txt', 'stdin'])('each item of RSS is a document: %
   }
 });
 
+it('long links are no unread text', async () => {
+  const links = ['en', 'ko'].map((language) => `<link href="https://example.com/2026/05/01/${language}"/>`);
+  const atom = `<feed><entry><id>1</id><title>Fares</title><summary>Up.</summary>${links.join('')}</entry></feed>`;
+  expect((await readAll('a.atom', atom)).notices).toEqual([]);
+});
+
 it('each entry of Atom is a document', async () => {
   const atom = `<feed xmlns="http://www.w3.org/2005/Atom"><title>Blog</title><entry><id>urn:1</id>
     <title type="html">A &lt;em&gt;big&lt;/em&gt; day</title><link rel="edit" href="https://example.com/e"/><link href="https://example.com/1"/>

@@ -110,6 +110,17 @@ describe('a Parquet file', () => {
     expect(await read('stdin', sample(`pages-${codec}.parquet`), { fields })).toEqual(expected);
   });
 
+  it('loses no row in silence, whichever count in its index is damaged', async () => {
+    const whole = await read('a.parquet', types);
+    // The index has each count of rows as a field of 64 bits, 0x16, with twice its value.
+    const counts = [...types.keys()].filter((at) => types[at - 1] === 0x16 && types[at] === 2 * whole.length);
+    const results = [];
+    for (const at of counts) {
+      for (const byte of [1, 2]) results.push(await read('a.parquet', Buffer.from(types).fill(byte, at, at + 1)));
+    }
+    expect(new Set(results.map(String))).toEqual(new Set([String(whole), '0:INVALID_FILE']));
+  });
+
   it('is refused when it is cut short, or a page is too large', async () => {
     expect((await readAll('a.parquet', types.subarray(0, -20))).reasons).toEqual([
       expect.stringContaining('cut short'),

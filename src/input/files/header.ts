@@ -81,8 +81,9 @@ export class NoColumn extends Refusal {
   constructor(
     wanted: readonly string[],
     readonly names: readonly string[],
+    mayLackHeader = true,
   ) {
-    const remedy = `set --text-field to one of ${listNames([...new Set(names)].filter(Boolean))}, or add a header row`;
+    const remedy = `set --text-field to one of ${listNames([...new Set(names)].filter(Boolean))}${mayLackHeader ? ', or add a header row' : ''}`;
     super('MISSING_TEXT', `no column is named ${listNames(wanted)}; ${remedy}`);
   }
 }

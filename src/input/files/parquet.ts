@@ -67,7 +67,12 @@ async function metadataOf(file: Seekable): Promise<FileMetaData> {
   if (file.size < 12 || signature(file.size - 4) !== 'PAR1')
     throw refusal('the Parquet file is cut short: the index at its end is missing');
   const slice = (start: number, end = file.size): ArrayBuffer => new Uint8Array(file.read(start, end - start)).buffer;
-  return parquetMetadataAsync({ byteLength: file.size, slice }, { geoparquet: false });
+  const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, { geoparquet: false });
+  // Some writers leave the total at 0, so only too few rows are a fault.
+  const rows = metadata.row_groups.map(({ num_rows }) => Number(num_rows));
+  if (rows.some((count) => !(count >= 0)) || rows.reduce((sum, count) => sum + count, 0) < metadata.num_rows)
+    throw refusal('the Parquet file is damaged: its index lists too few rows');
+  return metadata;
 }
 
 function neededColumns({ children }: SchemaTree, { options: { fields } }: Reading): SchemaTree[] {
@@ -123,7 +128,7 @@ function survey(sample: readonly JsonObject[], { findings, options: { fields } }
   const missing = fields.textField.filter((path) => !isThere(path));
   if (missing.length === 0) return;
   if (!hasDefaultText(fields) || !isThere(fields.titleField)) {
-    throw new NoColumn(missing, [...rows.flatMap(({ row }) => textPaths(row)), ...Object.keys(sample[0])]);
+    throw new NoColumn(missing, [...rows.flatMap(({ row }) => textPaths(row)), ...Object.keys(sample[0])], false);
   }
   for (const { row } of rows) {
     const unread = unreadText(leavesOf(row), fields);
