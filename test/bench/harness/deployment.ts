@@ -33,10 +33,18 @@ export class Deployment {
   /** `cli` is the path of a build's command. */
   static async start(cli: string, servers?: Servers): Promise<Deployment> {
     const deployment = new Deployment(cli, servers);
-    const { namespace, data } = deployment;
-    const backend = servers ? [...servers.flags, '--namespace', namespace] : ['--data', data];
-    ({ child: deployment.server, url: deployment.url } = await startHttpCli(['serve', ...backend], { cli }));
+    ({ child: deployment.server, url: deployment.url } = await startHttpCli(['serve', ...deployment.flags], { cli }));
     return deployment;
+  }
+
+  private get flags(): string[] {
+    return this.servers ? [...this.servers.flags, '--namespace', this.namespace] : ['--data', this.data];
+  }
+
+  async get(path: string): Promise<string> {
+    const response = await fetch(`${this.url}/api/${path}`);
+    if (!response.ok) throw new Error(await response.text());
+    return response.text();
   }
 
   /** Without a rule, the alerts stage would have no work. */
@@ -46,7 +54,7 @@ export class Deployment {
     if (!response.ok) throw new Error(await response.text());
   }
 
-  /** Starts `produce` or `subscribe`, which reach it over HTTP or through Kafka. */
+  /** Starts a command such as `produce`, which reaches it over HTTP or through Kafka. */
   client(...args: string[]): Child {
     const { servers, namespace, url, cli } = this;
     const address = servers ? ['--brokers', servers.brokers, '--namespace', namespace] : ['--url', url];
@@ -58,7 +66,7 @@ export class Deployment {
     return meter([this.server], this.servers, documents.length, async () => {
       await this.client('produce', path).succeeded();
       const isDone = async (): Promise<boolean> => {
-        const { corpusSize, lag } = await (await fetch(`${this.url}/api/stats`)).json();
+        const { corpusSize, lag } = JSON.parse(await this.get('stats'));
         return corpusSize === documents.length && Object.values(lag).every((behind) => behind === 0);
       };
       await this.server.waitFor('every stage', isDone, PATIENCE);
@@ -67,9 +75,10 @@ export class Deployment {
     });
   }
 
-  /** Returns the size of its data folder, or of all its topics as the broker stores them. */
-  async stop(): Promise<number> {
+  /** Returns the size of its data folder, or of all its topics as the broker stores them. `then` gets the backend's flags. */
+  async stop(then?: (flags: readonly string[]) => Promise<void>): Promise<number> {
     await this.server.stop();
+    await then?.(this.flags);
     const isOwnLog = (path: string): boolean => path.startsWith(`${this.namespace}.`) && path.endsWith('.log');
     const bytes = this.servers ? bytesIn(this.servers.brokerFolder, isOwnLog) : bytesIn(this.data);
     rmSync(this.data, { recursive: true });
