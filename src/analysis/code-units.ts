@@ -1,6 +1,11 @@
 /** Up to this length, a loop copies a text sooner than a call into Node does. */
 export const LONGEST_LOOPED = 120;
 
+const { charCodeAt } = String.prototype;
+
+/** `text.charCodeAt(index)`. A loop that meets more than four of V8's kinds of string would look that method up each time. */
+export const unitAt = (text: string, index: number): number => charCodeAt.call(text, index);
+
 /** Copies a text into `units`, whose memory `bytes` shares, and returns its length. There must be room for it. */
 export function copyUnits(text: string, units: Uint16Array, bytes: Buffer): number {
   const { length } = text;

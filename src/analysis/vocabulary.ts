@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { unitAt } from './code-units.ts';
 
 /** Random, so that nobody can prepare a text whose terms all collide. */
 export const HASH_SEED: number = randomInt(2 ** 31) | 0;
@@ -41,17 +42,18 @@ export class Vocabulary {
   }
 
   intern(term: string): number {
-    const hash = this.load(term);
-    const slot = this.slotOf(this.scratch, 0, term.length, hash);
+    const { length } = term;
+    const hash = this.load(term, length);
+    const slot = this.slotOf(this.scratch, 0, length, hash);
     const id = this.slots[slot + 1] - 1;
     return id >= 0
       ? id
-      : this.add(this.scratch, term.length, hash, slot, term.length <= LONGEST_COPY ? term : undefined);
+      : this.add(this.scratch, length, hash, slot, length <= LONGEST_COPY ? term : undefined);
   }
 
   /** The id of a term, or -1. */
   find(term: string): number {
-    const hash = this.load(term);
+    const hash = this.load(term, term.length);
     return this.slots[this.slotOf(this.scratch, 0, term.length, hash) + 1] - 1;
   }
 
@@ -108,12 +110,12 @@ export class Vocabulary {
     }
   }
 
-  private load(term: string): number {
-    if (term.length > this.scratch.length) this.scratch = withRoom(this.scratch, term.length);
+  private load(term: string, length: number): number {
+    if (length > this.scratch.length) this.scratch = withRoom(this.scratch, length);
     const { scratch } = this;
     let hash = HASH_SEED;
-    for (let i = 0; i < term.length; i++) {
-      const unit = term.charCodeAt(i);
+    for (let i = 0; i < length; i++) {
+      const unit = unitAt(term, i);
       scratch[i] = unit;
       hash = hashUnit(hash, unit);
     }

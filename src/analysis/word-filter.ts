@@ -1,10 +1,12 @@
+import { unitAt } from './code-units.ts';
+
 const BITS = 15;
 
 /** Of a word's length and three of its letters, so it needs no loop. */
 function cellOf(word: string): number {
   const { length } = word;
   if (length === 0) return 0;
-  const letters = (word.charCodeAt(0) << 16) ^ (word.charCodeAt(length >> 1) << 8) ^ word.charCodeAt(length - 1);
+  const letters = (unitAt(word, 0) << 16) ^ (unitAt(word, length >> 1) << 8) ^ unitAt(word, length - 1);
   return Math.imul(letters ^ (length << 24), 0x9e3779b1) >>> (32 - BITS);
 }
 

@@ -1,3 +1,4 @@
+import { unitAt } from '../code-units.ts';
 import { withoutAccents } from './characters.ts';
 import type { Inflections } from './english/inflection.ts';
 import { lookUp, reading } from './english/word-table.ts';
@@ -198,20 +199,21 @@ export class AlphabeticReader {
 }
 
 function sortAt(text: string, index: number): number {
-  const unit = text.charCodeAt(index);
+  const unit = unitAt(text, index);
   return unit < 0x80 ? CHARACTERS[unit] : OTHER;
 }
 
 /** The sorts of character that a text has, as bits. */
 function charactersOf(text: string): number {
-  let found = text === '' ? OTHER : 0;
-  for (let i = 0; i < text.length; i++) found |= sortAt(text, i);
+  const { length } = text;
+  let found = length === 0 ? OTHER : 0;
+  for (let i = 0; i < length; i++) found |= sortAt(text, i);
   return found;
 }
 
 /** As in "iPhone". */
 function hasInnerCapital(text: string): boolean {
-  for (let i = 1; i < text.length; i++) if (sortAt(text, i) === CAPITAL && sortAt(text, i - 1) === SMALL) return true;
+  for (let i = 1, { length } = text; i < length; i++) if (sortAt(text, i) === CAPITAL && sortAt(text, i - 1) === SMALL) return true;
   return false;
 }
 

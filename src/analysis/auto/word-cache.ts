@@ -1,3 +1,4 @@
+import { unitAt } from '../code-units.ts';
 import { HASH_SEED, hashUnit, type Vocabulary, withRoom } from '../vocabulary.ts';
 import type { Usage, Word } from './token.ts';
 
@@ -142,16 +143,17 @@ const SMALL = 1;
 const CASES = new Uint16Array(0x80).fill(CAPITAL, 0x41, 0x5b).fill(SMALL, 0x61, 0x7b);
 
 function shapeOf(text: string): number {
+  const { length } = text;
   let syllables = 0;
   let cases = 0;
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
+  for (let i = 0; i < length; i++) {
+    const unit = unitAt(text, i);
     if (unit < 0x80) cases |= CASES[unit];
     else if (unit >= FIRST_SYLLABIC_UNIT) syllables++;
     else cases |= text[i] === text[i].toLowerCase() ? SMALL : CAPITAL;
   }
-  const letters = Math.min(LETTERS_MASK, Math.round(text.length + syllables * (LETTERS_IN_SYLLABLE - 1)));
+  const letters = Math.min(LETTERS_MASK, Math.round(length + syllables * (LETTERS_IN_SYLLABLE - 1)));
   const casing = cases === CAPITAL ? CAPITAL | ALL_CAPITALS : cases & CAPITAL;
-  const initial = text === '' ? 0 : text.charCodeAt(0) & INITIAL_MASK;
+  const initial = length === 0 ? 0 : unitAt(text, 0) & INITIAL_MASK;
   return (initial << INITIAL_SHIFT) | (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
 }

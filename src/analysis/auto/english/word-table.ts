@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unitAt } from '../../code-units.ts';
 import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
 import { Group, Kind, type Usage } from '../token.ts';
 
@@ -58,12 +59,12 @@ class WordTable {
     const { bytes, slots } = this;
     const { length } = word;
     let hash = HASH_SEED;
-    for (let i = 0; i < length; i++) hash = hashUnit(hash, word.charCodeAt(i));
+    for (let i = 0; i < length; i++) hash = hashUnit(hash, unitAt(word, i));
     for (let slot = firstSlot(hash); slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
       if (((slots[slot] ^ hash) & ~LINE_MASK) !== 0) continue;
       const start = (slots[slot] & LINE_MASK) - 1;
       let i = 0;
-      while (i < length && bytes[start + i] === word.charCodeAt(i)) i++;
+      while (i < length && bytes[start + i] === unitAt(word, i)) i++;
       if (i === length && bytes[start + i] === SPACE) return this.readingAt(start + i + 1, word);
     }
     return undefined;
@@ -77,7 +78,7 @@ class WordTable {
     const start = at + FIELDS;
     let end = start;
     let shared = 0;
-    for (; bytes[end] > SPACE; end++) if (shared === end - start && bytes[end] === word.charCodeAt(shared)) shared++;
+    for (; bytes[end] > SPACE; end++) if (shared === end - start && bytes[end] === unitAt(word, shared)) shared++;
     // Most bases are the start of their form, and a slice is cheaper than decoding.
     const base =
       end === start ? word : shared === end - start ? word.slice(0, shared) : bytes.toString('latin1', start, end);

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analyzer.ts';
+import { unitAt } from '../../code-units.ts';
 import { NgramCounter } from '../../ngram-counter.ts';
 import { KEY_BYTES, ShortWordCache } from '../../short-word-cache.ts';
 import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '../../vocabulary.ts';
@@ -151,7 +152,7 @@ export class TokenWriter {
     const { scratch } = this;
     let hash = HASH_SEED;
     for (let i = 0; i < length; i++) {
-      scratch[i] = spelling.charCodeAt(i);
+      scratch[i] = unitAt(spelling, i);
       hash = hashUnit(hash, scratch[i]);
     }
     const known = this.cache.find(scratch, 0, length, hash);
