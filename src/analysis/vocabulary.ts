@@ -46,9 +46,7 @@ export class Vocabulary {
     const hash = this.load(term, length);
     const slot = this.slotOf(this.scratch, 0, length, hash);
     const id = this.slots[slot + 1] - 1;
-    return id >= 0
-      ? id
-      : this.add(this.scratch, length, hash, slot, length <= LONGEST_COPY ? term : undefined);
+    return id >= 0 ? id : this.add(this.scratch, length, hash, slot, length <= LONGEST_COPY ? term : undefined);
   }
 
   /** The id of a term, or -1. */

@@ -45,14 +45,16 @@ export function isWeak(
   if (count === 1 && !inHeadline && tagged.verbLevel(word) > OFTEN_A_VERB && tagged.isCapitalisedCommonWord(word))
     return true;
   if (isBrief(tagged)) return false;
-  const isCommon = tagged.isCommon(word);
-  // "German" or "net" alone has most likely lost its noun.
-  if (count < 3 && tagged.isProperAdjective(word)) return true;
-  if (isCommon && count < 3 && tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE) return true;
-  if (isCommon && tagged.isInAttribution(sequence, word, word)) return true;
   if (count < 3 && (tagged.letters(word) === 1 || wholes[candidate] === 0)) return true;
-  if (count > 1 || !isCommon || (inHeadline && recurs[word] === 1)) return false;
-  // What is left is a common noun that occurs once.
+  // "German" or "net" alone has most likely lost its noun.
+  if (!tagged.isCommon(word)) return count < 3 && tagged.isProperAdjective(word);
+  if (count === 1 && !(inHeadline && recurs[word] === 1) && needsRepeating(tagged, word)) return true;
+  if (count < 3 && tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE) return true;
+  return tagged.isInAttribution(sequence, word, word);
+}
+
+/** Whether a common noun is too frequent in English, or too like a verb, for one mention to make it a keyword. */
+function needsRepeating(tagged: TaggedWords, word: number): boolean {
   if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB) return true;
   const frequency = tagged.frequency(word) + 2 * tagged.beforeOf[word];
   return frequency >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);

@@ -213,7 +213,8 @@ function charactersOf(text: string): number {
 
 /** As in "iPhone". */
 function hasInnerCapital(text: string): boolean {
-  for (let i = 1, { length } = text; i < length; i++) if (sortAt(text, i) === CAPITAL && sortAt(text, i - 1) === SMALL) return true;
+  for (let i = 1, { length } = text; i < length; i++)
+    if (sortAt(text, i) === CAPITAL && sortAt(text, i - 1) === SMALL) return true;
   return false;
 }
 

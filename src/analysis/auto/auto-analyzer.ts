@@ -28,7 +28,7 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, FIRST_SMALL_LETTER] = Buffer.from('\n %&.a');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, NINE, FIRST_SMALL_LETTER] = Buffer.from('\n %&.9a');
 const FIRST_NON_ASCII = 0x80;
 const { letter: LETTER, joiner: JOINER, sign: SIGN, unknown: UNKNOWN, surrogate: SURROGATE } = Class;
 const { space: SPACED, pause: PAUSE, bracket: BRACKET, sentence: SENTENCE } = Gap;
@@ -115,7 +115,9 @@ export class AutoAnalyzer implements Analyzer {
         i = this.takeInContext(text, start, i, to);
         continue;
       }
-      if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, runs > 1);
+      // A lone capital must come this way each time, since it may be an initial.
+      const isPlain = runs === 1 && (length > 1 || first >= FIRST_SMALL_LETTER || first <= NINE);
+      if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, isPlain);
       else if (length <= LONGEST_AMBIGUOUS && isSyllable(first) && mayBeAmbiguous(hash)) {
         const mark = markOfWordBefore(text, start, i);
         if (mark === '') writer.addWord(start, length, hash);
@@ -170,7 +172,9 @@ export class AutoAnalyzer implements Analyzer {
     while (next < to && this.classAt(text, next) === Class.space) next++;
     const { lineStart } = this.writer;
     const wraps =
-      lineStart > 0 && (isWrapped(at - lineStart, this.units[next], next > at + 1) || runsOn(text, lineStart, at));
+      lineStart > 0 &&
+      this.writer.gap < SENTENCE &&
+      (isWrapped(at - lineStart, this.units[next], next > at + 1) || runsOn(text, lineStart, at));
     this.widen(wraps ? SPACED : SENTENCE);
     this.writer.lineStart = at + 1;
     return next;

@@ -3,7 +3,7 @@ import { Group, Kind } from '../token.ts';
 import { lookUp } from './word-table.ts';
 import { ACRONYMS_IN_DISGUISE, NAME_ABBREVIATIONS, NAMES_IN_DISGUISE, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
 
-const [CAPITAL_A, CAPITAL_Z] = Buffer.from('AZ');
+const [CAPITAL_A, DOT] = Buffer.from('A.');
 /** Latin, Greek and Cyrillic letters. `\p{L}` would cost a call out of the pattern for each. */
 const LETTERS = 'A-Za-zÀ-ÖØ-öø-ɏΆ-ԯḀ-ỿ';
 const WORD_BEFORE = new RegExp(`(?<=(?<![${LETTERS}\\d])([${LETTERS}]{1,20}) )`, 'y');
@@ -23,15 +23,16 @@ function keyOf(units: ArrayLike<number>, start: number, length: number): number 
   return key;
 }
 
-const keys = [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...honorifics].map((word) =>
-  keyOf(Buffer.from(word), 0, word.length),
+const keys = new Set(
+  [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...honorifics].map((word) =>
+    keyOf(Buffer.from(word), 0, word.length),
+  ),
 );
 
 /** A quick test of a word of up to four letters, which spares all others the tests below. */
 export function dependsOnNeighbours(units: Uint16Array, start: number, length: number): boolean {
-  return length === 1
-    ? units[start] >= CAPITAL_A && units[start] <= CAPITAL_Z
-    : keys.includes(keyOf(units, start, length));
+  const isInitial = length === 1 && units[start + 1] === DOT && units[start] >= CAPITAL_A;
+  return isInitial || keys.has(keyOf(units, start, length));
 }
 
 function wordAt(pattern: RegExp, text: string, index: number): string {

@@ -33,7 +33,8 @@ export const Link = Object.freeze({
 } as const);
 
 const SPEECH_VERBS = ['said', 'say', 'says', 'told', 'added'];
-const isSpeechVerb = (traits: number, text: string): boolean => verbLevelOf(traits) >= 5 && SPEECH_VERBS.includes(text);
+/** The traits spare most reads of a text, which would wait for memory. */
+const isCommonVerb = (traits: number): boolean => verbLevelOf(traits) >= 6 && frequencyOf(traits) >= 6;
 const RATE_WORDS = ['per', 'a', 'A'];
 /** Unlike units, these may be what a text is about. */
 const CURRENCY =
@@ -159,13 +160,18 @@ export class TaggedWords {
   /** Whether the words from `first` to `last` only say who spoke or listened: "traders said", "told a press conference". */
   isInAttribution({ tokens, texts, first: start, end }: TokenSequence, first: number, last: number): boolean {
     const next = this.ends[last];
-    if (next < end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(tokens[next], texts[tokens[next + 2]])) {
+    if (
+      next < end &&
+      gapOf(tokens[next]) < Gap.pause &&
+      isCommonVerb(tokens[next]) &&
+      SPEECH_VERBS.includes(texts[tokens[next + 2]])
+    ) {
       // In "the hotel union said", the speaker is what the text is about.
       return first === last || isPlural(this.traits[last]) || this.isGeneral(last);
     }
     let before = this.starts[first] - TOKEN_SIZE;
     if (before > start && kindOf(tokens[before]) === Kind.singular) before -= TOKEN_SIZE;
-    return before >= start && lettersOf(tokens[before]) === 4 && texts[tokens[before + 2]] === 'told';
+    return before >= start && isCommonVerb(tokens[before]) && texts[tokens[before + 2]] === 'told';
   }
 
   /** Whether a word is an office, and the name of its holder follows. */

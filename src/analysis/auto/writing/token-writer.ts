@@ -115,15 +115,15 @@ export class TokenWriter {
   }
 
   /** Adds a word of the document that starts in ASCII. If it is plain, `addRecentWords` finds it from now on. */
-  addAsciiWord(start: number, length: number, hash: number, isJoined: boolean): void {
+  addAsciiWord(start: number, length: number, hash: number, isPlain: boolean): void {
     if (this.queued > 0) this.flush();
     const token = this.find(start, length, hash);
     this.write(token, this.gap);
     this.gap = TOUCH;
     const { narrow } = this.buffer;
     const { records } = this.cache;
-    const isPlain = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
-    if (!isPlain || isJoined || length > KEY_BYTES) return;
+    const isOneToken = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
+    if (!isPlain || !isOneToken || length > KEY_BYTES) return;
     const { entries } = this.recent;
     const at = this.recent.add(narrow, start, length);
     if (at === 0) return;
