@@ -142,8 +142,9 @@ export class Candidates {
     const { tagged } = this;
     const { roles, links, casings } = tagged;
     let head = end - 1;
-    // Of "Finance Minister Ana Ruiz" only the person is a keyword, and of "Sony CEO Ana Ruiz" the company too.
-    if (tagged.isTitle(head) && !(head > first && links[head] === IN_NAME && tagged.followsJoiner(head))) {
+    // Of "Sony CEO Ana Ruiz" and "a Sony spokesman said" only the names are keywords.
+    const isTitle = tagged.isTitle(head) && !(links[head] === IN_NAME && tagged.followsJoiner(head));
+    if (isTitle || tagged.isSource(sequence, head)) {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
     const start = head > first && tagged.isUnit(sequence, first) ? first + 1 : first;

@@ -8,8 +8,8 @@ const { adjective: ADJECTIVE, gerund: GERUND } = Role;
 const { headline: HEADLINE, plain: PLAIN } = Casing;
 
 const [BRIEF_WORDS, SUMMARY_WORDS, ARTICLE_WORDS] = [20, 50, 600];
-/** On the scale of `Usage.frequency`: too common for one mention in a summary, and in a longer text. */
-const [COMMON_IN_SUMMARY, COMMON_IN_ARTICLE] = [6, 4];
+/** On the scale of `Usage.frequency`: too common for one mention in a summary, in a longer text and in a table. */
+const [COMMON_IN_SUMMARY, COMMON_IN_ARTICLE, COMMON_IN_TABLE] = [6, 4, 3];
 /** From this verb level on, a word alone may well be a verb that the tagger missed. */
 const OFTEN_A_VERB = 3;
 /** In letters. */
@@ -48,6 +48,7 @@ export function isWeak(
   if (count < 3 && (tagged.letters(word) === 1 || wholes[candidate] === 0)) return true;
   // "German" or "net" alone has most likely lost its noun.
   if (!tagged.isCommon(word)) return count < 3 && tagged.isProperAdjective(word);
+  if (tagged.isTable && count < 3 && !inHeadline && tagged.frequency(word) >= COMMON_IN_TABLE) return true;
   if (count === 1 && !(inHeadline && recurs[word] === 1) && needsRepeating(tagged, word)) return true;
   if (count < 3 && tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE) return true;
   return tagged.isInAttribution(sequence, word, word);
@@ -55,14 +56,14 @@ export function isWeak(
 
 /** Whether a common noun is too frequent in English, or too like a verb, for one mention to make it a keyword. */
 function needsRepeating(tagged: TaggedWords, word: number): boolean {
-  if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB) return true;
-  const frequency = tagged.frequency(word) + 2 * tagged.beforeOf[word];
-  return frequency >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
+  if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB || tagged.beforeOf[word] === 1)
+    return true;
+  return tagged.frequency(word) >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
 }
 
 /**
- * Whether a candidate of two words is a general noun that says nothing: with an adjective and only once ("effective way"),
- * or whether it is only the source of a quotation ("trade sources said").
+ * Whether a candidate of two words occurs once and says nothing: a general noun with an adjective ("effective way"), or
+ * the source of a quotation ("grain traders said").
  */
 export function isWeakPhrase(
   { counts, shown, tagged }: Candidates,
@@ -70,11 +71,10 @@ export function isWeakPhrase(
   sequence: TokenSequence,
 ): boolean {
   const word = shown[candidate];
-  if (tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word) || tagged.isSyllabic(word)) return false;
-  const isGeneral = tagged.isGeneral(word + 1);
-  const isOnce = counts[candidate] === 1;
-  if (isGeneral && isOnce && (tagged.roles[word] < GERUND || tagged.isGeneral(word))) return true;
-  return (isGeneral || (isOnce && !isBrief(tagged))) && tagged.isInAttribution(sequence, word, word + 1);
+  if (counts[candidate] > 1 || tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word) || tagged.isSyllabic(word))
+    return false;
+  if (tagged.isGeneral(word + 1) && (tagged.roles[word] < GERUND || tagged.isGeneral(word))) return true;
+  return !isBrief(tagged) && tagged.isInAttribution(sequence, word, word + 1);
 }
 
 /** Whether a candidate is a word that its text keeps using by itself, and not one that every text does. */

@@ -54,6 +54,9 @@ describe('names', () => {
     ['They asked Sony CEO Howard Stringer', 'Howard Stringer; Sony'],
     ['They met Finance Minister Ana Ruiz and Mayor Bill de Blasio', 'Ana Ruiz; Bill de Blasio'],
     ['They met World Bank President Barber Conable', 'World Bank; Barber Conable'],
+    ['They met President-elect Ana Ruiz', 'Ana Ruiz'],
+    ['Talks failed, a Sony spokesman said', 'Talks; Sony'],
+    ['They asked J. Smith about P and then about J. Smith', 'J. Smith; P'],
     ['They met the Finance Minister', 'Finance Minister'],
     ['Secretary of State George Shultz left', 'Secretary of State; George Shultz'],
     ["Standard and Poor's Corp sued A. H. Robins", "Standard and Poor's; A. H. Robins"],
@@ -186,6 +189,8 @@ describe('grammar', () => {
     ['The union raises wages and cuts fees', 'union; wages; fees'],
     ['Councils would defund libraries', 'Councils; libraries'],
     ['Interest rates in Europe', 'Interest rates; Europe'],
+    ['SAFETY NETS SHOULD BLOCK CRASHES', 'SAFETY NETS; CRASHES'],
+    ['Voters can no longer count on courts', 'Voters; courts'],
     ['They repaid debt totaling 40 million', 'debt'],
     ['They issued warrants subject to a vote', 'warrants; vote'],
     ['They signed a 2 billion euro package and a $3 billion relief bill', 'package; relief bill'],
@@ -231,6 +236,13 @@ describe('what a list holds', () => {
   it('has no everyday label of a table, but keeps the rare ones and the title', () => {
     const rows = ['Net loss 1,056 vs profit 427', 'Sales 5,440 vs 4,982', 'Soybeans 18,616 vs 9,120', 'Pay March 20'];
     hasKeywords(`NORVIK POSTS A LOSS\n${rows.join('\n')}`, 'NORVIK; LOSS; Soybeans');
+  });
+
+  it('has no common word from the notes of a table', () => {
+    hasKeywords(
+      'NORVIK\nNet 1,056 vs 427\nSales 5,440 vs 4,982\nYear 7,120 vs 6,315\nNote: it includes a provision of 120 for tax credits',
+      'NORVIK; tax credits',
+    );
   });
 
   it('has no code or value of a table of prices', () => {

@@ -128,7 +128,8 @@ export class AlphabeticReader {
         if (word.tokens.at(-1) === last) return;
         const tail = word.tokens.pop() as Token;
         const term = withoutAccents(last.text.toLowerCase()).replaceAll('-', '') + tail.term;
-        const joinedKind = isModel && DATE.test(term) ? Kind.number : Kind.noun;
+        let joinedKind: number = tail.kind === Kind.participle ? Kind.adjective : Kind.noun;
+        if (isModel && DATE.test(term)) joinedKind = Kind.number;
         if (isModel && MODEL_FAMILY.test(last.text) && !HYPHENATED_TERMS.has(term)) {
           // "GPT-4" is found by "gpt" too, as "GPT 4" is.
           word.tokens.push({ ...tail, text: `-${tail.text}`, term, kind: joinedKind, gap: Gap.none });

@@ -34,6 +34,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     nil zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety half twice thirds
   `),
+  adverb: wordList('longer'),
   nameParticle: wordList('al bin da de del della der des di dos du el la le van von zur'),
   determiner: wordList(
     'the my our your his her its their these those some any no both all several many such whose other',
@@ -103,6 +104,8 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     life world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
     role situation figure remainder portion impact prospect opportunity possibility emphasis subject equivalent worth
     rise fall increase decrease decline comparison completion willingness path challenge sign word
+    analyst observer lack tendency stead attempt extent progress struggle suggestion assumption outcome absence majority
+    odds quest difficulty exception explanation whereabouts
   `),
 };
 

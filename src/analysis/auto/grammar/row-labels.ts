@@ -13,7 +13,8 @@ const LEAST_FREQUENCY = 4;
 
 /** Takes the roles of everyday words that only label a table's figures: "Net loss 1,056 vs profit 427". */
 export function dropRowLabels(words: TaggedWords, sequence: TokenSequence, figures: number): void {
-  if (figures < Math.max(LEAST_FIGURES, LEAST_FIGURE_SHARE * words.allWords)) return;
+  words.isTable = figures >= Math.max(LEAST_FIGURES, LEAST_FIGURE_SHARE * words.allWords);
+  if (!words.isTable) return;
   const { roles, links, size } = words;
   const isDense = figures >= DENSE_FIGURE_SHARE * words.allWords && figures >= 2 * LEAST_FIGURES;
   for (let first = 0, last = 0; first < size; first = ++last) {

@@ -35,7 +35,7 @@ export const Link = Object.freeze({
 const SPEECH_VERBS = ['said', 'say', 'says', 'told', 'added'];
 /** The traits spare most reads of a text, which would wait for memory. */
 const isCommonVerb = (traits: number): boolean => verbLevelOf(traits) >= 6 && frequencyOf(traits) >= 6;
-const RATE_WORDS = ['per', 'a', 'A'];
+const RATE_WORDS = ['per', 'PER', 'a', 'A'];
 /** Unlike units, these may be what a text is about. */
 const CURRENCY =
   /^(?:crown|dinar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
@@ -51,6 +51,8 @@ export class TaggedWords {
   size = 0;
   /** With the function words. */
   allWords = 0;
+  /** Figures are much of the text. */
+  isTable = false;
   /** The words' terms in order, each as its index in the analysis. */
   readonly terms: Int32Array;
   /** By word, with one more for the end: where its terms start in `terms`. */
@@ -167,11 +169,16 @@ export class TaggedWords {
       SPEECH_VERBS.includes(texts[tokens[next + 2]])
     ) {
       // In "the hotel union said", the speaker is what the text is about.
-      return first === last || isPlural(this.traits[last]) || this.isGeneral(last);
+      return first === last || isPlural(this.traits[last]);
     }
     let before = this.starts[first] - TOKEN_SIZE;
     if (before > start && kindOf(tokens[before]) === Kind.singular) before -= TOKEN_SIZE;
     return before >= start && isCommonVerb(tokens[before]) && texts[tokens[before + 2]] === 'told';
+  }
+
+  /** Whether a word is "spokesman", "sources" or the like, and is quoted. */
+  isSource(sequence: TokenSequence, word: number): boolean {
+    return this.isGeneral(word) && this.casings[word] === Casing.plain && this.isInAttribution(sequence, word, word);
   }
 
   /** Whether a word is an office, and the name of its holder follows. */
@@ -199,12 +206,13 @@ export class TaggedWords {
 
   /** Whether a word is what an amount is for: 5 dollars a share, 20 tonnes per ship. */
   isRate({ tokens, texts, first }: TokenSequence, word: number): boolean {
-    const unit = this.starts[word] - 2 * TOKEN_SIZE;
-    if (unit <= first || kindOf(tokens[unit]) !== Kind.unit || gapOf(tokens[unit + TOKEN_SIZE]) >= Gap.pause)
+    const before = this.starts[word] - TOKEN_SIZE;
+    if (before <= first || kindOf(tokens[before - TOKEN_SIZE]) !== Kind.unit || gapOf(tokens[before]) >= Gap.pause)
       return false;
-    const amount = kindOf(tokens[unit - TOKEN_SIZE]);
-    if ((amount !== Kind.number && amount !== Kind.unit) || kindOf(this.traits[word]) > Kind.nounOrVerb) return false;
-    return RATE_WORDS.includes(texts[tokens[unit + TOKEN_SIZE + 2]]);
+    if (kindOf(this.traits[word]) > Kind.nounOrVerb || !RATE_WORDS.includes(texts[tokens[before + 2]])) return false;
+    // Unlike "last year a bank failed".
+    const amount = before - TOKEN_SIZE > first ? kindOf(tokens[before - 2 * TOKEN_SIZE]) : Kind.stop;
+    return amount === Kind.number || amount === Kind.unit;
   }
 
   /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 million francs. */

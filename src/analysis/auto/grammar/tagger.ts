@@ -71,7 +71,10 @@ export class Tagger {
         role = Role.noun;
         traits = withKind(traits, Kind.noun);
       } else if (kind >= Kind.action) role = this.readRare(traits, casing, previous, next);
-      else if (casing === Casing.name || (casing === Casing.headline && nameLevelOf(traits) >= 2)) {
+      else if (
+        casing === Casing.name ||
+        (casing === Casing.headline && nameLevelOf(traits) >= (clause.before === Kind.modal ? 3 : 2))
+      ) {
         role = this.readName(traits, previous, next);
       } else if (kind <= Kind.loanword) role = clause.readNoun(kind, traits);
       else role = clause.read(kind, traits, this.neighbourOf(next), tokens, at, end);

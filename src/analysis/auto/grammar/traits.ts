@@ -1,6 +1,7 @@
 // Reads the fields of a token's traits, whose layout is in word-cache.ts.
-import { Kind } from '../token.ts';
+import { Group, Kind } from '../token.ts';
 import {
+  CAPITAL,
   FREQUENCY_SHIFT,
   GAP_MASK,
   GROUP_SHIFT,
@@ -33,8 +34,12 @@ export function withKind(traits: number, kind: number): number {
   return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);
 }
 
+/** An office stays one: President-elect, Vice-Premier. */
+const groupOfJoined = (first: number, next: number): number =>
+  first & CAPITAL && (groupOf(first) === Group.office || groupOf(next) === Group.office) ? Group.office : Group.none;
+
 /** The traits of a word that has one more token. */
-export function joinedTraits(first: number, next: number, group = 0): number {
+export function joinedTraits(first: number, next: number, group: number = groupOfJoined(first, next)): number {
   const letters = Math.min(
     ((first >> LETTERS_SHIFT) & LETTERS_MASK) + ((next >> LETTERS_SHIFT) & LETTERS_MASK),
     LETTERS_MASK,
