@@ -164,6 +164,8 @@ export class Clause {
     // "Bush" and "Gates" in a headline.
     let odds = isHeadline ? -nameLevelOf(traits) : 0;
     if (this.has(AFTER_ADVERB)) odds += afterNoun ? 5 : before === Kind.determiner && form < Form.inIng ? 8 : 2;
+    // "No longer count".
+    if (before === Kind.determiner && this.has(AFTER_ADVERB) && this.isDenied) odds += 3;
     if (before === Kind.and) odds += this.beforeAnd === Neighbour.verb ? 3 : this.has(VERB_FORM << form) ? 1.5 : 0;
     if (form >= Form.inIng) return odds;
     const afterLevel = after <= Kind.past ? verbLevelOf(tokens[next]) : 0;
