@@ -50,7 +50,8 @@ export function isWeak(
   if (!tagged.isCommon(word)) return count < 3 && tagged.isProperAdjective(word);
   if (tagged.isTable && count < 3 && !inHeadline && tagged.frequency(word) >= COMMON_IN_TABLE) return true;
   if (count === 1 && !(inHeadline && recurs[word] === 1) && needsRepeating(tagged, word)) return true;
-  if (count < 3 && tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE) return true;
+  const isCommonAdjective = tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE;
+  if (isCommonAdjective && (count < 3 || tagged.isTable)) return true;
   return tagged.isInAttribution(sequence, word, word);
 }
 

@@ -113,6 +113,7 @@ describe('names', () => {
     ['LED bulbs, LEDs and leads', 'led bulb lead'],
     ['Bezos bezos Adidas Starbucks Myles Cortes Hans', 'bezos adidas starbucks myles cortes hans'],
     ['caucus caucuses, census censuses, nanotube nanotubes, webhook webhooks', 'caucus census nanotube webhook'],
+    ['Islanders and an islander, it spurs a spur', 'islander spur'],
     ['HTTPS AWS UPS DNS', 'https aws ups dns'],
   ])('has the terms of %s', (text, terms) => expect(termsOf(text)).toBe(terms));
 });
@@ -191,6 +192,8 @@ describe('grammar', () => {
     ['Interest rates in Europe', 'Interest rates; Europe'],
     ['SAFETY NETS SHOULD BLOCK CRASHES', 'SAFETY NETS; CRASHES'],
     ['Voters can no longer count on courts', 'Voters; courts'],
+    ['They met an artist living in Rome', 'artist; Rome'],
+    ['Society for Savings sued a rival', 'Society for Savings; rival'],
     ['They repaid debt totaling 40 million', 'debt'],
     ['They issued warrants subject to a vote', 'warrants; vote'],
     ['They signed a 2 billion euro package and a $3 billion relief bill', 'package; relief bill'],

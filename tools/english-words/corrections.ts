@@ -67,9 +67,9 @@ export const UNCHANGING_VERBS: readonly string[] = wordList(`
 /** Nouns that take a plural verb, though they have no ending. */
 export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people personnel police');
 
-/** The sources have them as adverbs. */
+/** The sources have them as adverbs or nouns. */
 export const ADJECTIVES: readonly string[] = wordList(`
-  closer closest downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
+  closer closest convertible downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
 `);
 
 /** Common words that are names more often than the sources say. */

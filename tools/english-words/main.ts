@@ -97,6 +97,8 @@ function isOwnWord(form: string, base: string): boolean {
   if (!/[aeiouy]/.test(form) || (form.length < 4 && (isName || base.length < 3))) return true;
   // "Michaels" is a name, and "Koreans" a plural.
   if (nameLevel(base) >= 2 && !canBe(base, 'adjective') && useOf(form) < useOf(base) / 10) return isName;
+  // "Spurs" and "Islanders" are mostly teams on the web, but they are forms of common words all the same.
+  if (!lemmas.has(form) && lemmas.get(base)?.isCommon && (lower > capitalised / 8 || base.endsWith('er'))) return false;
   if (!lemmas.has(form)) return isName && (useOf(form) > 3 * useOf(base) || !lemmas.has(base));
   if (isName && !canBe(base, 'adjective')) return true;
   return /(?:ic|[iu])s$/.test(form) || useOf(form) > 30 * useOf(base) || canBe(form, 'verb');

@@ -28,13 +28,13 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
   unit: wordList(`
     percent pct dollars dlr dlrs stg cent ct cts mln bln hundred thousand million billion trillion dozen
     minute hour day week month quarter year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg oper thous
-    acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer kilo cwt bbl bpd inch feet
+    acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer kilo cwt bbl bpd dwt inch feet
   `),
   number: wordList(`
     nil zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety half twice thirds
   `),
-  adverb: wordList('longer'),
+  adverb: wordList('hardest longer'),
   nameParticle: wordList('al bin da de del della der des di dos du el la le van von zur'),
   determiner: wordList(
     'the my our your his her its their these those some any no both all several many such whose other',
@@ -105,7 +105,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     role situation figure remainder portion impact prospect opportunity possibility emphasis subject equivalent worth
     rise fall increase decrease decline comparison completion willingness path challenge sign word
     analyst observer lack tendency stead attempt extent progress struggle suggestion assumption outcome absence majority
-    odds quest difficulty exception explanation whereabouts
+    odds quest difficulty exception explanation whereabouts range feat
   `),
 };
 

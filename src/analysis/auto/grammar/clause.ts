@@ -167,6 +167,8 @@ export class Clause {
     // "No longer count".
     if (before === Kind.determiner && this.has(AFTER_ADVERB) && this.isDenied) odds += 3;
     if (before === Kind.and) odds += this.beforeAnd === Neighbour.verb ? 3 : this.has(VERB_FORM << form) ? 1.5 : 0;
+    // "An artist living in Rome".
+    if (form === Form.inIng && afterNoun && after === Kind.preposition && this.has(IS_SINGULAR)) odds += 2;
     if (form >= Form.inIng) return odds;
     const afterLevel = after <= Kind.past ? verbLevelOf(tokens[next]) : 0;
     // A noun phrase seldom goes on after a plural, unless the next word is its verb: "prices rise".

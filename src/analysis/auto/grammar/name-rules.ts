@@ -125,13 +125,11 @@ export function joinsNames(words: TaggedWords, { tokens, texts, first, end }: To
   const previous = traits[word - 1];
   const kind = kindOf(tokens[from]);
   const isInstitution = groupOf(previous) === Group.institution;
-  // "Standard and Poor's Corp" may start a sentence.
-  const startsCompany =
+  // "Standard and Poor's Corp" and "Society for Savings" may start a sentence.
+  const startsSentence =
     casings[word - 1] === Casing.sentenceStart &&
-    kind >= Kind.and &&
-    !isPlural(previous) &&
-    endsInCompanyForm(tokens, words.starts[word], end);
-  const areNames = casings[word] === Casing.name && (casings[word - 1] === Casing.name || startsCompany);
+    (kind >= Kind.and ? !isPlural(previous) && endsInCompanyForm(tokens, words.starts[word], end) : isInstitution);
+  const areNames = casings[word] === Casing.name && (casings[word - 1] === Casing.name || startsSentence);
   const inHeadline = casings[word] === Casing.headline;
   if (
     !(

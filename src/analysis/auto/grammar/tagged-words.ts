@@ -32,13 +32,13 @@ export const Link = Object.freeze({
   name: 2,
 } as const);
 
-const SPEECH_VERBS = ['said', 'say', 'says', 'told', 'added'];
+const SPEECH_VERB = /^(?:said|says?|told|added)$/i;
 /** The traits spare most reads of a text, which would wait for memory. */
 const isCommonVerb = (traits: number): boolean => verbLevelOf(traits) >= 6 && frequencyOf(traits) >= 6;
 const RATE_WORDS = ['per', 'PER', 'a', 'A'];
 /** Unlike units, these may be what a text is about. */
 const CURRENCY =
-  /^(?:crown|dinar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
+  /^(?:crown|dinar|dollar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
 const NAME = Casing.name;
 /** A word that is more common than this is in capitals for emphasis. */
 const MOST_FREQUENT_ACRONYM = 4;
@@ -166,10 +166,10 @@ export class TaggedWords {
       next < end &&
       gapOf(tokens[next]) < Gap.pause &&
       isCommonVerb(tokens[next]) &&
-      SPEECH_VERBS.includes(texts[tokens[next + 2]])
+      SPEECH_VERB.test(texts[tokens[next + 2]])
     ) {
       // In "the hotel union said", the speaker is what the text is about.
-      return first === last || isPlural(this.traits[last]);
+      return isPlural(this.traits[last]) || this.isGeneral(last);
     }
     let before = this.starts[first] - TOKEN_SIZE;
     if (before > start && kindOf(tokens[before]) === Kind.singular) before -= TOKEN_SIZE;
