@@ -1,4 +1,4 @@
-// Makes src/analysis/auto/english/word-table.txt, whose format word-table.ts describes. docs/keywords.md has the steps.
+// Makes src/analysis/auto/english/word-table.txt, whose format word-table.ts describes. docs/development.md has the steps.
 import { writeFileSync } from 'node:fs';
 import * as corrections from './corrections.ts';
 import { type PartOfSpeech, readUsage, readWordNet } from './sources.ts';
