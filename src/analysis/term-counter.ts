@@ -35,7 +35,6 @@ export class TermCounter {
       if (this.terms.length - this.first - this.size < LEAST_ROOM) this.changeSlabs();
       const { indexes, terms, counts, offset, first } = this;
       let { size, length } = this;
-      const start = at;
       // The loop has masks for branches, which would be mispredicted half of the time.
       for (const end = Math.min(to, at + step * (terms.length - first - size)); at < end; at = (at + step) | 0) {
         const term = ids[at];
@@ -43,15 +42,12 @@ export class TermCounter {
         const known = (indexes[(term + 1) | 0] - offset) | 0;
         const isNew = known >> 31;
         const index = (known & ~isNew) | (size & isNew);
+        const cell = (first + index) | 0;
         indexes[(term + 1) | 0] = (index + offset) & isTerm;
-        terms[(first + size) | 0] = term;
+        terms[cell] = term;
+        counts[cell] -= isTerm;
         ids[at] = index | ~isTerm;
         size = (size - (isNew & isTerm)) | 0;
-      }
-      for (let i = start; i < at; i = (i + step) | 0) {
-        const index = ids[i];
-        const isTerm = ~index >> 31;
-        counts[(first + (index & isTerm)) | 0] -= isTerm;
         length = (length - isTerm) | 0;
       }
       this.size = size;
