@@ -37,6 +37,15 @@ describe('what a source repeats is no keyword', () => {
       /attachment/,
     ],
     [
+      'a label before words that vary',
+      (i) => ({
+        title: say(1),
+        text: `${say(1)} 붙임([01${i}]문체부보도자료-${'영화 체육 관광 도서 음악 연극 미술 게임 만화 방송 광고 공예'.split(' ')[i]} 진흥) ${say(3)}`,
+        timestamp: 9 * i * HOUR,
+      }),
+      /문체부/,
+    ],
+    [
       'the end of a sentence',
       (i) => ({
         title: say(1),
@@ -51,6 +60,18 @@ describe('what a source repeats is no keyword', () => {
     const keywords = await keywordsAfter(documents);
     expect(keywords).not.toMatch(words);
     expect(keywords).not.toBe('');
+  });
+
+  it("such as a title's tag, though few titles have it", async () => {
+    const tagged = (i: number) => (i % 10 === 9 ? '[Zenith notice] ' : '');
+    const documents = many(50, (i) => ({
+      title: tagged(i) + say(1),
+      text: say(9),
+      group: 'desk',
+      timestamp: 9 * i * HOUR,
+    }));
+    expect(await keywordsAfter(documents.slice(0, 10))).toMatch(/Zenith/);
+    expect(await keywordsAfter(documents)).not.toMatch(/Zenith/);
   });
 
   it('but stays one where the document also says it in its own words', async () => {

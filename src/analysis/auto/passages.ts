@@ -114,14 +114,19 @@ export class PassageReader {
     return passages;
   }
 
-  /** The first (`step` is 1) or last (-1) three terms of a longer passage, in whole words. */
+  /**
+   * The first (`step` is 1) or last (-1) three terms of a longer passage, in whole words. After a bracket, a pause
+   * ends them sooner, since a label may stand before words that vary: "[0103] Press release, …".
+   */
   edge({ terms, sequence }: Analysis, passages: readonly Passage[], index: number, step: 1 | -1): Edge | undefined {
     const passage = passages[index];
     if (!sequence || passage.terms <= EDGE_TERMS) return undefined;
     const { tokens } = sequence;
     let at = step > 0 ? passage.start : passage.end - TOKEN_SIZE;
     let hash: number = step;
+    const mayBeLabel = step > 0 && passages[index - 1]?.sentence === passage.sentence;
     for (let size = 0; size < EDGE_TERMS; at += step * TOKEN_SIZE) {
+      if (mayBeLabel && size > 0 && (tokens[at] & GAP_MASK) >= Gap.pause) break;
       if (!isWord(tokens, at)) continue;
       hash = joinHashes(hash, this.hashes[terms[tokens[at + 1]]]);
       size++;

@@ -129,7 +129,9 @@ function isBoilerplateOfOriginal(document: Division, { from, to, isLong }: Run, 
     const isOnSubject = flags[index] === REPEATED && bitCount(earlyTerms & document.openingTerms) >= 2;
     return !isOnSubject && (isLong || isSpare || isByline);
   }
-  if (!document.openingIsRepeated) return isByline || (isSpare && (isCommon || !hasTitle));
+  // A title's tag, such as [보도자료]. If it is the subject instead, the article has it too.
+  const isTag = index === 0 && isLasting && own >= ARTICLE;
+  if (!document.openingIsRepeated) return isByline || isTag || (isSpare && (isCommon || !hasTitle));
   // A title says what the document is about, however often it comes. So does a first sentence, unless it is a banner.
   if (hasTitle) return false;
   return isLong ? isLasting || own > document.repeated : isByline && (isName || own >= ARTICLE);
