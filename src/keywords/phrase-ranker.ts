@@ -20,7 +20,7 @@ import {
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
-import { isBrief, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
+import { isBrief, isNoKoreanKeyword, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
 const { adjective: ADJECTIVE, noun: NOUN } = Role;
 const { headline: HEADLINE, name: NAME } = Casing;
@@ -150,6 +150,7 @@ export class PhraseRanker {
       const words = lengths[candidate];
       const count = counts[candidate];
       if (words === 0 || (words > 1 && wholes[candidate] === 0 && count < 2)) continue;
+      if (words === 1 && isNoKoreanKeyword(this.candidates, candidate)) continue;
       const mayBeWeak = words <= 2 && threshold !== NO_THRESHOLD;
       if (
         mayBeWeak &&

@@ -22,6 +22,13 @@ export function isBrief({ allWords }: TaggedWords): boolean {
   return allWords <= BRIEF_WORDS;
 }
 
+/** Whether a candidate of one word is a general Korean noun, or in a short text a name that may be a misspelt verb. */
+export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candidate: number): boolean {
+  const word = shown[candidate];
+  if (!tagged.isSyllabic(word) || counts[candidate] === 0) return false;
+  return tagged.isGeneral(word) || (tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= SUMMARY_WORDS);
+}
+
 /** Whether a candidate of one word is a keyword only in a text that has no other. */
 export function isWeak(
   { counts, wholes, shown, recurs, tagged }: Candidates,
@@ -32,7 +39,8 @@ export function isWeak(
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
-    return tagged.isGeneral(word) || (isShort && count < 3 && tagged.allWords > SUMMARY_WORDS);
+    if (count === 0) return tagged.isGeneral(word) || !isBrief(tagged);
+    return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
   const inHeadline = tagged.casings[word] === HEADLINE;
   if (count === 0) return !(isBrief(tagged) && tagged.roles[word] === ADJECTIVE && !inHeadline);
@@ -89,5 +97,7 @@ export function isSubject({ counts, wholes, lengths, shown, tagged }: Candidates
 /** Whether a candidate is one word that scores far below the best keyword of an article. In a book, all but the hero do. */
 export function isPadding({ lengths, shown, tagged }: Candidates, candidate: number, shareOfBest: number): boolean {
   if (shareOfBest >= LEAST_SHARE_OF_BEST || lengths[candidate] > 1) return false;
-  return tagged.allWords > SUMMARY_WORDS && tagged.allWords <= ARTICLE_WORDS && !tagged.isSyllabic(shown[candidate]);
+  // In Korean only a frequent noun is, in a text of any length.
+  if (tagged.isSyllabic(shown[candidate])) return tagged.frequency(shown[candidate]) >= COMMON_IN_SUMMARY;
+  return tagged.allWords > SUMMARY_WORDS && tagged.allWords <= ARTICLE_WORDS;
 }

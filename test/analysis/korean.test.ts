@@ -22,6 +22,7 @@ describe('a Korean noun', () => {
     ['with a suffix', '고령화 저작권 양극화 손님 갑질 가능성 선생님 만족도 취업률 소비자 충전소'],
     ['that ends like a particle', '주가 문의 명의 고양이 물가 제주도 고속도로 동의 회의 결과 효과 낭만'],
     ['that ends like a verb', '보고 사고 금지 삭제 피해 제한 설치 신고 여야'],
+    ['that ends like other grammar', '알림 스캔들 배송일 작품상 스위스인 북중 청결도'],
     ['that is a counter too', '달러 시간 차례'],
     ['that is a name', '삼성전자 한국전력공사 국가보훈처 요기요 11번가 2호선 한미일'],
     ['that the lexicon lacks', '강도형 넷제로프렌즈 쿠버네티스 엘라스틱서치 토스페이먼츠 에코프로비엠 르세라핌 티메프'],
@@ -48,7 +49,15 @@ describe('a Korean noun', () => {
     이영화는 내인생 => 영화 인생
     김모씨와 박씨가 만났다 => 만나다
     1인가구 4차산업혁명 100달러 3개월 => 1 가구 4 산업 혁명 100 달러 3
-    여야4당 아이폰17이 => 여야 4 당 아이폰17
+    여야4당 아이폰17이 => 여야 4 당 아이폰 아이폰17
+    데이터 3법을 제3자의 제2터미널 1차관은 => 데이터 3법 3 2 터미널 1 차관
+    사실상 사실상의 구조상 재무상이 부모님께 => 사실 구조 재무상 부모
+    강력한 강력 적당합니다 자세한 => 강력 적당 자세하다
+    결제시 내년초 가격면에서 서울특별시 => 결제 내년 가격 서울특별시
+    공공연구성과 5분이내 => 공공 연구 성과 5 이내
+    설치미술가 해양안전서는 냉온수기를 => 설치미술가 해양 안전서 냉온수기
+    숏·그란데·벤티 => 숏 그란데 벤티
+    (설명)저공해자동차 => 설명 저공해 자동차
     與, 예산안 => 與 예산안
     與野 합의 => 與 野 합의
     한·미·일이 한ㆍ중 농·어촌 국내·외 한-미 => 한미일 한중 농어촌 국내외 한미
@@ -58,6 +67,11 @@ describe('a Korean noun', () => {
   )('%s gives %s', (text, terms) => {
     expect(termsOf(text)).toBe(terms);
     expect(termsOf(text.normalize('NFD'))).toBe(terms);
+  });
+
+  it('keeps its last syllable where brackets or quotes show that it has no particle', () => {
+    expect(termsOf("김이나(36)와 하얄라(가수)는 '그알'을")).toBe('김이나 36 하얄라 가수 그알');
+    expect(termsOf("좋았다(웃음) '늦었다'는")).toBe('좋다 웃음 늦다');
   });
 
   it('is no Chinese function word, which stays out of Chinese', () => {
@@ -73,12 +87,18 @@ describe('a Korean word with two readings', () => {
     업무 보고 일정 => 업무 보고 일정
     영화를 보고 울었다 => 영화 보다 울다
     국회에 보고 => 국회 보고
+    집을 사고 싶다 => 집 사다
+    도로에서 사고 발생 => 도로 사고 발생
+    내용을 참고 바랍니다 => 내용 참고 바라다
+    보험 수가 인상 => 보험 수가 인상
+    환자 수가 늘었다 => 환자 늘다
     그 배우는 => 배우
     한국어를 배우는 학생 => 한국어 배우다 학생
     개가 짖는다 => 개 짖다
     사과 세 개가 => 사과
     달리는 개가 => 달리다 개
     명의 변경 => 명의 변경
+    100억 원(국비)을 => 100 국비
     3 명의 학생 => 3 학생
     피해를 입은 농가 => 피해 입다 농가`),
   )('is read by the word before it: %s gives %s', (text, terms) => {
@@ -101,7 +121,7 @@ describe('Korean verbs and adjectives', () => {
     아쉽 아쉽네용 만듬 되요 => 아쉽다 만들다
     뭔가 텐데 이건 보는게 => 보다
     스토리는뻔한데배우들연기가너무좋아서 => 스토리 뻔하다 배우 연기 좋다
-    했다 됩니다 있어요 같아요 대한 위해 =>`),
+    했다 됩니다 있어요 같아요 대한 위해 이제 서로 진짜 =>`),
   )('%s gives %s', (text, terms) => {
     expect(termsOf(text)).toBe(terms);
   });

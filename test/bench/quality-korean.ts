@@ -19,7 +19,7 @@ type KiwiToken = [form: string, tag: string];
 
 const program = new Command('node --import tsx test/bench/quality-korean.ts')
   .description("Scores termstream's Korean terms beside Kiwi's, and prints Markdown tables. Build first. Needs Python.")
-  .argument('<folder>', 'holds the sets as NAME.jsonl.gz; see docs/korean.md')
+  .argument('<folder>', 'holds the sets as NAME.jsonl.gz; see docs/development.md')
   .parse();
 const [folder] = program.args;
 const missing = ['words-ko', 'news-ko', 'short-ko'].filter((name) => !hasSharedData(name, folder));

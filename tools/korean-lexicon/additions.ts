@@ -10,14 +10,23 @@ export const NAMES: readonly string[] = wordList(`
 export const NOUNS: readonly string[] = wordList(`
   앱 어플 렉 먹통 먹튀 먹방 갑질 가성비 강추 비추 노잼 꿀잼 존잼 존맛 존맛탱 핵노잼 노답 대박 짱 셀카 직구 택배 배송 환불 반품 로그인 로그아웃 업데이트
   비대면 돌봄 한부모 여야 리뷰 후기 댓글 악플 스포 맛집 알바 꿀팁 짝퉁 멘붕 힐링 웹툰 유튜버 페이 와이파이 블루투스 클라우드 플랫폼 스타트업 메타버스 챗봇
+  알림 나눔 새로고침 미리보기
 `);
 
-/** Everyday nouns that end like a particle, and would otherwise be read as a shorter noun with one. */
+/** Everyday nouns that end like a particle or another piece of grammar, and would otherwise be read as a shorter noun with one. */
 export const LIKE_PARTICLES: readonly string[] = wordList(`
   만족도 완성도 인지도 신뢰도 선호도 중요도 난이도 정확도 의존도 기여도 몰입도 위험도 지지도 호감도 충성도 피로도 민감도 해상도 신용도 설계도
-  상수도 하수도 전년도 내년도 고속도로 폐쇄회로 산책로 활주로 진입로 출고가 분양가 매매가 도매가 소매가 최고가 최저가 전세가
+  청결도 친절도 신선도 청렴도 혼잡도 숙련도 적합도 유사도 친밀도 성숙도 복잡도
+  상수도 하수도 전년도 내년도 고속도로 폐쇄회로 산책로 활주로 진입로 출고가 분양가 매매가 도매가 소매가 최고가 최저가 전세가 의료수가
+  배송일 출시일 납부일 가입일 출고일 도착일 공고일 기준일 주문일 구매일 접수일 신청일 발매일 입금일 지급일 발급일 등록일 시작일 종료일 계약일
+  작품상 감독상 신인상 연기상 인기상 영화상 각본상 주연상 조연상 공로상 우수상 장려상
   경기도 강원도 충청도 전라도 경상도 제주도 울릉도 거제도 여의도 한반도
 `);
+
+/** Listed nouns that mean the same as a shorter noun in them, with a determiner or an honorific. 임금님 and 한복판 do not. */
+export const LOOSE_NOUNS: readonly string[] = wordList(
+  '그동안 그다음 그사이 한차례 부모님 주인님 스승님 고모님 이모님',
+);
 
 /** Short and informal stems, each with its standard one. */
 export const STEM_VARIANTS: Readonly<Record<string, string>> = {

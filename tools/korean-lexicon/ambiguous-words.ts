@@ -7,7 +7,7 @@ import type { Word as Listed } from './words.ts';
 
 /** A longer noun is hardly ever spelled like anything else. */
 const LONGEST_AMBIGUOUS = 3;
-const AFTER_WORDS = [Right.afterNoun, Right.afterPhrase, Right.afterModifier, Right.afterNumber];
+const AFTER_WORDS = [Right.afterNoun, Right.afterPhrase, Right.afterObject, Right.afterModifier, Right.afterNumber];
 
 /** Reads each short and common noun, bare and with each usual particle, to find the forms that may be something else. */
 export function ambiguousWords(

@@ -167,6 +167,7 @@ function rightOfWordEnd({ group, members }: WordClass): number {
   if (/^(?:NR|SN)$/.test(group) || (group === 'MM' && COUNTING_WORDS.includes(members[0].form)))
     return Right.afterNumber;
   if (/^(?:ETM|MM)$/.test(group)) return Right.afterModifier;
+  if (group === 'J' && members[0].form === '을') return Right.afterObject;
   return new RegExp(`^(?:${NOUN}|mark)$`).test(group) || members[0].form === '의' ? Right.afterNoun : Right.afterPhrase;
 }
 

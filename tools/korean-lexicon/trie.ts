@@ -28,24 +28,20 @@ export function trieOf(all: readonly Entry[], connections: Connections): Trie {
   const stems = [...new Set(all.flatMap(({ stem }) => stem ?? []))].sort();
   const stemIndexes = new Map(stems.map((stem, index) => [stem, index]));
   const classes = new Map<string, number>();
-  const entryClasses = Uint16Array.from(kept.flat(), (entry) => {
-    const { left, right, share, tag, traits } = entry;
-    const key = [connections.leftId(left), connections.rightId(right), costOf(share), tag, traits].join();
+  const classOf = ({ left, right, share, tag, traits }: Entry): number => {
+    // In the order of `Field`.
+    const key = [connections.leftId(left), connections.rightId(right), costOf(share), tag | (traits << 8)].join();
     if (!classes.has(key)) classes.set(key, classes.size);
     return classes.get(key) as number;
-  });
-  const column = (index: number): number[] => Array.from(classes.keys(), (key) => Number(key.split(',')[index]));
+  };
+  for (const entry of kept.flat().sort((a, b) => b.share - a.share)) classOf(entry);
   return {
     labels: Uint16Array.from(order, (key) => key.charCodeAt(key.length - 1)),
     childCounts: Uint16Array.from(order, (key) => children.get(key) ?? 0),
     entryCounts: Uint8Array.from(kept, ({ length }) => length),
-    entryClasses,
+    entryClasses: Uint16Array.from(kept.flat(), classOf),
     entryDetails: Uint16Array.from(kept.flat(), ({ stem, cuts }) => (stem ? stemIndexes.get(stem) : cuts) ?? 0),
-    classLefts: Uint16Array.from(column(0)),
-    classRights: Uint16Array.from(column(1)),
-    classCosts: Int16Array.from(column(2)),
-    classTags: Uint8Array.from(column(3)),
-    classTraits: Uint8Array.from(column(4)),
+    classes: Int16Array.from([...classes.keys()].join().split(','), Number),
     stems: stems.join(' '),
   };
 }

@@ -15,10 +15,10 @@ import {
   startsDotNet,
 } from './context.ts';
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
-import { bylineAt, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
+import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
 import { isSyllable } from './korean/hangul.ts';
 import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/word-before.ts';
-import { ATTACHED, IN_BYLINE } from './korean/written-word.ts';
+import { ATTACHED, BARE_NOUN, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
 import { NAME, type Rules } from './rules.ts';
 import { Gap } from './token.ts';
@@ -28,7 +28,7 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, DOT, NINE, FIRST_SMALL_LETTER] = Buffer.from('\n %&.9a');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, DOT, NINE, FIRST_SMALL_LETTER] = Buffer.from('\n %&(.9a');
 const FIRST_NON_ASCII = 0x80;
 const { letter: LETTER, joiner: JOINER, sign: SIGN, unknown: UNKNOWN, surrogate: SURROGATE } = Class;
 const { space: SPACED, pause: PAUSE, bracket: BRACKET, sentence: SENTENCE } = Gap;
@@ -109,7 +109,7 @@ export class AutoAnalyzer implements Analyzer {
         length > MAX_TOKEN_LENGTH ||
         (unit !== SPACE && (table[unit] === SIGN || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
         (first >= FIRST_JAMO
-          ? start > 0 && units[start - 1] !== SPACE
+          ? (start > 0 && units[start - 1] !== SPACE) || (unit === OPENING && isBareNoun(text, start))
           : length <= 4 && first < FIRST_SMALL_LETTER && dependsOnNeighbours(units, start, length))
       ) {
         i = this.takeInContext(text, start, i, to);
@@ -195,7 +195,8 @@ export class AutoAnalyzer implements Analyzer {
     if (isWeekday(text, from, end)) this.widen(PAUSE);
     else if (units[from] >= FIRST_JAMO && (from === this.attachedAt || followsCloser(text, from))) {
       this.writer.addSpelling(ATTACHED + written);
-    } else if (isInitial(text, from, end) && end < to) {
+    } else if (units[from] >= FIRST_JAMO && isBareNoun(text, from)) this.writer.addSpelling(BARE_NOUN + written);
+    else if (isInitial(text, from, end) && end < to) {
       this.writer.addSpelling(`${IN_NAME}${written}.`);
       return end + 1;
     } else if (isInName(text, from, end)) this.writer.addSpelling(IN_NAME + written);

@@ -3,6 +3,7 @@ import { resolveStopWords } from '../stop-words.ts';
 import { WordFilter } from '../word-filter.ts';
 import { normalize } from './characters.ts';
 import { ACRONYMS_IN_DISGUISE, NAMES_IN_DISGUISE, NEGATION } from './english/words.ts';
+import { isSyllable } from './korean/hangul.ts';
 import { ATTACHED } from './korean/written-word.ts';
 import type { NameFinder } from './names.ts';
 import { addToken, Gap, Kind, type Token, type Word } from './token.ts';
@@ -38,8 +39,9 @@ export class Rules {
     const word = this.reader.read(spelling);
     const { tokens } = word;
     const { firstNames, stopTerms } = this.userWords;
-    // Most spellings are nouns and figures, which only a user's own list could change.
-    if (tokens.length === 1 && !this.hasLists && isNounOrFigure(tokens[0])) return word;
+    // Most spellings are English nouns and figures, which only a user's own list could change.
+    if (tokens.length === 1 && !this.hasLists && isNounOrFigure(tokens[0]) && !isSyllable(tokens[0].term.charCodeAt(0)))
+      return word;
     const isNegation = tokens.length === 1 && tokens[0].kind >= Kind.stop && NEGATION.test(tokens[0].term);
     if (isNegation && this.stopsAllFunctionWords && !stopTerms.has(tokens[0].term)) {
       tokens[0].term = stopTerms.has('not') ? '' : 'not';

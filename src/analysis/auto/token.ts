@@ -87,7 +87,7 @@ export const Group = Object.freeze({
   institution: 3,
   /** A verb whose past tense is its plain form: cut. */
   unchanging: 4,
-  /** It makes a name of a weekday or of a common word: Black Friday, New Jersey. */
+  /** It makes a name of a weekday or of a common word: Black Friday, New Jersey. In Korean, it starts a phrase. */
   nameStart: 5,
   /** A noun that says too little to be a keyword alone: people, problem. */
   general: 6,

@@ -3,6 +3,7 @@ import { AlphabeticReader } from './alphabetic.ts';
 import { normalize, UNSPACED } from './characters.ts';
 import { HANGUL } from './context.ts';
 import { Inflections } from './english/inflection.ts';
+import { isSyllable } from './korean/hangul.ts';
 import { readKorean } from './korean/written-word.ts';
 import { Gap, Kind, type Token, type Word } from './token.ts';
 import { readUnspaced } from './unspaced.ts';
@@ -19,8 +20,9 @@ export class WordReader {
 
   read(written: string): Word {
     const word: Word = { tokens: [], gap: Gap.none };
-    if (this.alphabetic.addSimple(written, word)) return word;
-    if (ASCII.test(written)) this.alphabetic.read(written, word);
+    if (isSyllable(written.charCodeAt(0))) readKorean(written, this.alphabetic, word);
+    else if (this.alphabetic.addSimple(written, word)) return word;
+    else if (ASCII.test(written)) this.alphabetic.read(written, word);
     else if (HANGUL.test(written)) readKorean(written, this.alphabetic, word);
     else if (written[0] === HANJA) readUnspaced(normalize(written.slice(1)), word, true);
     else if (UNSPACED.test(written)) readUnspaced(normalize(written), word, false);
@@ -53,7 +55,7 @@ function kindOfJoined(tokens: readonly Token[]): number {
     return Kind.number;
   // A size, unlike 2-butanol and 7-Eleven: 200-page.
   if (startsInNumber && /^\d[\d,.]+ [a-z]+$/.test(`${tokens[0].text} ${text}`)) return Kind.number;
-  if (tokens.some((token) => token.kind === Kind.negator)) return Kind.predicate;
+  if (kind !== Kind.vague && tokens.some((token) => token.kind === Kind.negator)) return Kind.predicate;
   if (tokens.every((token) => token.kind >= Kind.vague)) return Kind.vague;
   if (kind === Kind.pluralOrVerb) return Kind.plural;
   if (kind === Kind.gerund || kind === Kind.adjectiveOrNoun) return Kind.adjectiveOrNoun;

@@ -1,8 +1,8 @@
-import { Kind } from '../token.ts';
-import { SYLLABIC } from '../word-cache.ts';
+import { Group, Kind } from '../token.ts';
+import { CAPITAL, SYLLABIC } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
-import { kindOf } from './traits.ts';
+import { groupOf, kindOf, lettersOf } from './traits.ts';
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
@@ -15,6 +15,12 @@ export function isInDenial(traits: number, kindBefore: number, next: number): bo
   if (!(traits & SYLLABIC)) return false;
   if (kindOf(traits) === Kind.negator) return (next & SYLLABIC) !== 0 && kindOf(next) === Kind.stop;
   return kindOf(traits) === Kind.adverb && (kindBefore === Kind.negator || kindOf(next) === Kind.negator);
+}
+
+/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So does a word after a bullet such as "o". */
+export function startsKoreanPhrase(traits: number, previous: number): boolean {
+  if (!(traits & SYLLABIC)) return false;
+  return groupOf(traits) === Group.nameStart || (lettersOf(previous) === 1 && !(previous & CAPITAL));
 }
 
 /** A noun of one syllable has many meanings, so alone it is a keyword only where there are few other nouns. */

@@ -2,7 +2,7 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
-import { dropLoneSyllables, isInDenial } from './korean-rules.ts';
+import { dropLoneSyllables, isInDenial, startsKoreanPhrase } from './korean-rules.ts';
 import { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
@@ -77,6 +77,9 @@ export class Tagger {
       ) {
         role = this.readName(traits, previous, next);
       } else if (kind <= Kind.loanword) role = clause.readNoun(kind, traits);
+      // A Korean gerund only ends a phrase: 거리 두기.
+      else if (kind === Kind.gerund && traits & SYLLABIC)
+        role = previous ? clause.readNoun(Kind.noun, traits) : Role.none;
       else role = clause.read(kind, traits, this.neighbourOf(next), tokens, at, end);
       if (role < leastRole || (traits & ALL_CAPITALS && isInTicker(sequence, start))) continue;
       const word = words.size++;
@@ -91,7 +94,7 @@ export class Tagger {
       words.addTokens(tokens, start, at);
       let link: number = Link.none;
       if (role > Role.verb) {
-        if (phraseEnd === start) link = linkOf(words, next);
+        if (phraseEnd === start) link = startsKoreanPhrase(traits, previous) ? Link.none : linkOf(words, next);
         else if (
           phraseEnd >= start - 2 * TOKEN_SIZE &&
           phraseEnd > 0 &&

@@ -5,6 +5,12 @@ export const MIDDLE_DOTS = '·ㆍ‧∙⋅・･․';
 const HAN = /\p{sc=Han}/u;
 const BYLINE =
   /(?:[장차]관|(?:[청처원소회시사총관단국]|위원|이사|본부|센터)장|대표(?:이사)?|도지사|군수) [가-힣]{3}(?=[),])/y;
+const PARTICLE = '(?:[은는이가을를의에와과도로]|으로)';
+/** Hangul that does not end as a sentence does. */
+const NOUN = '[가-힣][-가-힣]{1,30}(?<![다요까냐죠])';
+/** Before an age, or before a remark in brackets and then its particle. */
+const BEFORE_BRACKET = `${NOUN}\\((?:\\d\\d[)세·,]|[^()\\n]{1,40}\\)${PARTICLE})`;
+const BARE_NOUN = new RegExp(`${BEFORE_BRACKET}|(?<=['‘"“「『<])${NOUN}['’"”」』>]${PARTICLE}`, 'y');
 /** How far from Hanja its Korean text may be. */
 const NEARBY = 8;
 
@@ -22,6 +28,12 @@ export function isWeekday(text: string, start: number, end: number): boolean {
 export function isHanja(text: string, start: number, end: number): boolean {
   if (!HAN.test(text[start])) return false;
   return end - start === 1 || HANGUL.test(text.slice(Math.max(0, start - NEARBY), end + NEARBY));
+}
+
+/** Whether the punctuation around a word shows that it is a noun with no particle: 김이나(36), 보아(가수)는, '그알'은. */
+export function isBareNoun(text: string, start: number): boolean {
+  BARE_NOUN.lastIndex = start;
+  return BARE_NOUN.test(text);
 }
 
 /** The title and the name in 환경부(장관 홍길동), if they start at an index. Elsewhere a name comes before its title. */

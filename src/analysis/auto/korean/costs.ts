@@ -15,6 +15,10 @@ export const Cost = {
   wholeNoun: -7,
   wholeNounAfterNoun: -12,
   bareNounAfterNoun: -15,
+  /** A root needs a suffix, so 공공연구 does not start with 공공연. */
+  nounAfterRoot: 12,
+  /** A pronoun or a determiner at a word's end: 이 and 내, rather than 이내, in 5분이내. */
+  lastPronoun: 16,
   /** 교육부 and 장관, rather than 교육 and 부장관. */
   longFirstNoun: -6,
   /** 장이, "-smith", rather than 장 and 이, in 혁신처장이. */

@@ -2,9 +2,7 @@ import { ORGANISATION } from './compounds.ts';
 import { type Lexicon, NO_ENTRY } from './lexicon.ts';
 import type { Morpheme } from './morphemes.ts';
 import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
-
-/** Verbs that are often typed with no space after their noun, and make no new noun with it: 영화보기. */
-const LOOSE_VERBS = '하되있없같좋싫쉽많보가오주받나들';
+import { LOOSE_VERBS } from './verbs.ts';
 
 /** Makes one unknown noun of a word's first morphemes, if they read as a phrase but are likelier a name or a new noun. */
 export function joinNoun(lexicon: Lexicon, run: string, morphemes: Morpheme[]): void {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
-import { brotliDecompressSync } from 'node:zlib';
+import { WordFilter } from '../../word-filter.ts';
 import { NO_NODE, ROOT } from '../trie.ts';
 import { FIRST_SYLLABLE, SYLLABLES } from './hangul.ts';
 import { isNoun } from './tags.ts';
@@ -8,7 +8,7 @@ import { isNoun } from './tags.ts';
 /** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
 export const LEXICON_FILE: URL = new URL('lexicon.bin', import.meta.url);
 /** The start of the file's SHA-256, so that the analyzer's fingerprint needs no reading of it. A test keeps it true. */
-export const LEXICON_DIGEST = 'acd9b288c7079b6a';
+export const LEXICON_DIGEST = 'c693eb0183fee270';
 /** A cost is minus the natural logarithm of a chance, in these units. A reading that costs 4 more is e times less likely. */
 export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;
@@ -17,23 +17,31 @@ export const NO_ENTRY = -1;
 export const Left = { space: 0, unknown: 1 } as const;
 /** An entry's right id says how it connects to the morpheme after. These belong to no entry. */
 export const Right = {
-  /** A space after any word. The next four say more of the word before the space. */
+  /** A space after any word. The next five say more of the word before the space. */
   space: 0,
   /** A noun or a mark, or no word at all. */
   afterNoun: 1,
-  /** A particle, an adverb, or an ending that makes no modifier. */
+  /** Most particles, an adverb, or an ending that makes no modifier. */
   afterPhrase: 2,
+  /** 을 or 를. */
+  afterObject: 3,
   /** 새, 좋은 or 할. */
-  afterModifier: 3,
-  afterNumber: 4,
+  afterModifier: 4,
+  afterNumber: 5,
   /** From here on, with no space. */
-  number: 5,
+  number: 6,
   /** One whose last sound is not known. */
-  noun: 6,
-  vowelNoun: 7,
-  rieulNoun: 8,
-  consonantNoun: 9,
+  noun: 7,
+  vowelNoun: 8,
+  rieulNoun: 9,
+  consonantNoun: 10,
 } as const;
+
+/** The fields of a class, which lie side by side. `tag` has the traits in its high byte. */
+export const Field = { left: 0, right: 1, cost: 2, tag: 3 } as const;
+export const CLASS_SIZE = 4;
+/** Steps through the trie that are remembered. There are more of them than syllables. */
+const STEPS = 1 << 15;
 
 /** The tables in the file. */
 export interface StoredLexicon {
@@ -45,11 +53,8 @@ export interface StoredLexicon {
   readonly entryClasses: Uint16Array;
   /** For a noun, bit n is set if a part of it starts at syllable n. For a verb or a fused noun, the index of its stem. */
   readonly entryDetails: Uint16Array;
-  readonly classLefts: Uint16Array;
-  readonly classRights: Uint16Array;
-  readonly classCosts: Int16Array;
-  readonly classTags: Uint8Array;
-  readonly classTraits: Uint8Array;
+  /** The likeliest classes and ids come first, so that they share the processor's cache lines. */
+  readonly classes: Int16Array;
   /** With spaces between them. */
   readonly stems: string;
   /** The cost of one morpheme after another, at `left id of the second * rightIds + right id of the first`. */
@@ -77,12 +82,14 @@ export class Lexicon {
   /** The root's children, by syllable. */
   private readonly firstNodes = new Int32Array(SYLLABLES).fill(NO_NODE);
   private readonly stems: string[];
+  private readonly ambiguousFilter: WordFilter;
+  /** Recent answers of `child`, each after its parent. They spare a search through memory that is seldom in the cache. */
+  private readonly steps = new Int32Array(2 * STEPS);
 
-  constructor(
-    tables: StoredLexicon = deserialize(brotliDecompressSync(readFileSync(LEXICON_FILE), { chunkSize: 1 << 23 })),
-  ) {
+  constructor(tables: StoredLexicon = deserialize(readFileSync(LEXICON_FILE))) {
     this.tables = tables;
     this.ambiguous = new Set(tables.ambiguous.split(' '));
+    this.ambiguousFilter = new WordFilter(this.ambiguous);
     this.notPlain = new Set(tables.notPlain.split(' '));
     const { labels, childCounts, entryCounts, stems } = this.tables;
     const firsts = new Int32Array(2 * labels.length + 2);
@@ -96,8 +103,23 @@ export class Lexicon {
     this.stems = stems.split(' ');
   }
 
+  isAmbiguous(word: string): boolean {
+    return this.ambiguousFilter.mayHave(word) && this.ambiguous.has(word);
+  }
+
   child(node: number, syllable: number): number {
     if (node === ROOT) return this.firstNodes[syllable - FIRST_SYLLABLE];
+    const { steps } = this;
+    // The slot and the parent together tell the syllable.
+    const slot = 2 * ((Math.imul(node, 0x9e3779b1) + syllable) & (STEPS - 1));
+    if (steps[slot] !== node) {
+      steps[slot] = node;
+      steps[slot + 1] = this.searchChild(node, syllable);
+    }
+    return steps[slot + 1];
+  }
+
+  private searchChild(node: number, syllable: number): number {
     const { labels } = this.tables;
     let low = this.firsts[2 * node];
     let size = this.firsts[2 * node + 2] - low;
@@ -126,16 +148,16 @@ export class Lexicon {
   }
 
   tagOf(entry: number): number {
-    return this.tables.classTags[this.tables.entryClasses[entry]];
+    return this.fieldOf(entry, Field.tag) & 0xff;
   }
 
-  costOf(entry: number): number {
-    return this.tables.classCosts[this.tables.entryClasses[entry]];
+  private fieldOf(entry: number, field: number): number {
+    return this.tables.classes[this.tables.entryClasses[entry] * CLASS_SIZE + field];
   }
 
   /** None for `NO_ENTRY`. */
   traitsOf(entry: number): number {
-    return entry === NO_ENTRY ? 0 : this.tables.classTraits[this.tables.entryClasses[entry]];
+    return entry === NO_ENTRY ? 0 : this.fieldOf(entry, Field.tag) >> 8;
   }
 
   stemOf(verb: number): string {

@@ -3,7 +3,7 @@ import { NO_NODE, ROOT } from '../trie.ts';
 import { Cost } from './costs.ts';
 import { endsInParticle, FIRST_SYLLABLE, lastSound } from './hangul.ts';
 import type { Lexicon } from './lexicon.ts';
-import { Left, NO_ENTRY, Right } from './lexicon.ts';
+import { CLASS_SIZE, Field, Left, NO_ENTRY, Right } from './lexicon.ts';
 import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 
 export interface Morpheme {
@@ -66,7 +66,7 @@ export class MorphemeFinder {
       this.pathCounts[position] = 0;
       this.bestCosts[position] = UNREACHED;
       this.syllables[position] = position < length ? run.charCodeAt(position) : 0;
-      this.hasParticle[position] = position > 0 && endsInParticle(run, position) ? 1 : 0;
+      this.hasParticle[position] = position > 0 && position >= length - 3 && endsInParticle(run, position) ? 1 : 0;
     }
     this.length = length;
     this.keep(0, right, 0, Tag.space, NO_ENTRY);
@@ -115,18 +115,20 @@ export class MorphemeFinder {
 
   private tryKnown(start: number, cutting: number, onlyNouns: boolean): void {
     const { lexicon, bestCosts, length } = this;
-    const { entryClasses, classLefts, classRights, classCosts, classTags, classTraits } = lexicon.tables;
+    const { entryClasses, classes } = lexicon.tables;
     for (let end = start + 1, node = ROOT; end <= length; end++) {
       node = lexicon.child(node, this.syllables[end - 1]);
       if (node === NO_NODE) return;
       for (let entry = lexicon.firstEntry(node), last = lexicon.firstEntry(node + 1); entry < last; entry++) {
-        const type = entryClasses[entry];
-        const tag = classTags[type];
+        const type = entryClasses[entry] * CLASS_SIZE;
+        const tag = classes[type + Field.tag] & 0xff;
         if (onlyNouns && !isNounOrAffix(tag)) continue;
-        let cost = classCosts[type] + this.cheapestBefore(start, classLefts[type]);
-        if (isNoun(tag)) cost += this.nounCost(start, end, classTraits[type]);
+        let cost = classes[type + Field.cost] + this.cheapestBefore(start, classes[type + Field.left]);
+        if (isNoun(tag)) cost += this.nounCost(start, end, classes[type + Field.tag] >> 8);
         if (cost > bestCosts[end] + BEAM) continue;
         if (end === start + 1 && tag <= Tag.counter) cost += cutting;
+        else if (tag === Tag.pronoun || tag === Tag.determiner)
+          cost += start > 0 && end === length ? Cost.lastPronoun : 0;
         else if (tag === Tag.suffix && end === length && end > start + 1 && this.hasParticle[end - 1])
           cost += Cost.suffixLikeParticle;
         if (tag === Tag.particle && end === length && this.hasParticle[start]) cost += Cost.lastParticle;
@@ -134,13 +136,17 @@ export class MorphemeFinder {
           if (tag < Tag.verbSuffix && tag !== Tag.suffix) cost += Cost.besideUnknown;
           else if (tag >= Tag.copula && start === length - 1) cost += Cost.rareAfterUnknown;
         }
-        this.reach(end, classRights[type], cost, tag, entry);
+        this.reach(end, classes[type + Field.right], cost, tag, entry);
       }
     }
   }
 
   private nounCost(start: number, end: number, traits: number): number {
-    if (start > 0) return end - start === 1 ? Cost.innerSyllable : 0;
+    if (start > 0) {
+      return (
+        (end - start === 1 ? Cost.innerSyllable : 0) + (this.tags[this.chosen] === Tag.root ? Cost.nounAfterRoot : 0)
+      );
+    }
     const before = this.rights[0];
     if (end === 1 || !(traits & Trait.common) || before >= Right.number) return 0;
     if (end < this.length && !this.hasParticle[end]) return end > 2 ? Cost.longFirstNoun : 0;

@@ -1,113 +1,31 @@
-import { addToken, Gap, Group, Kind, type Usage, type Word } from '../token.ts';
+import { WordFilter } from '../../word-filter.ts';
+import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { type CompoundSplitter, isSinoKorean } from './compounds.ts';
-import { endsLikeModifier } from './hangul.ts';
-import { NO_ENTRY } from './lexicon.ts';
+import type { Lexicon } from './lexicon.ts';
+import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';
-import { isNoun, isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
-import { BEFORE_NEGATION, continuesVerb } from './verbs.ts';
-import { ADVERBS_AS_NOUNS, GENERAL_NOUNS, LOOSE_SUFFIXES, VAGUE_NOUNS } from './word-lists.ts';
+import { isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
+import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
+import { BEFORE_NEGATION, continuesVerb, finishVerb } from './verbs.ts';
+import { GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
-const vagueNouns = new Set(VAGUE_NOUNS);
-const generalNouns = new Set(GENERAL_NOUNS);
-const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general };
-const looseSuffixes = new Set(LOOSE_SUFFIXES);
-const adverbsAsNouns = new Set(ADVERBS_AS_NOUNS);
-/** Before a familiar noun these are no prefix, but words that lack their space: 이영화, 내인생. */
-const DETERMINERS = '이그내나제한두세뭔몇첫현각왜또잘더좀꼭안못';
-/** Bound nouns that only follow a verb, and so never end a compound. */
-const AFTER_VERBS = '것거게걸건듯수줄데';
-/** Other bound nouns and counters of one syllable are plain nouns too: 김, 법, 맛. */
-const ONLY_BOUND = `${AFTER_VERBS}등중뿐바채만지적터리씨분번개명년원뻔척겸쪽측내간외시이그저들한양대자체셈탓쯤째`;
-const ONLY_COUNTERS = /^(?:가지|마리|번째|개월|주일|주간|만원|퍼센트)$/;
-/** The loose suffixes that no name ends in. */
-const AFTER_NAMES = '씨님들앞측때';
+const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
+const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
+const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
+const VAGUE: Usage = { ...GENERAL, group: Group.none };
+const usages = new Map<string, Usage>();
+for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
+for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
+for (const noun of VAGUE_NOUNS) usages.set(noun, VAGUE);
+const withUsage = new WordFilter(usages.keys());
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
-const ANONYMOUS = /^[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)$/;
-
-/** An unknown noun with one of these is a misspelt verb, or a phrase without its spaces. */
-const ONLY_IN_GRAMMAR = /[었았겠했됐였졌셨봤같없있않껴는를]/;
+const ANONYMOUS = /[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)/y;
 /** Vague nouns that end no phrase either: 장면정도. */
-const AFTER_ANY_NOUN = /^(?:정도|자체|때문|내내|덕분)$/;
-
-const isCommonNoun = (tag: number): boolean => tag === Tag.noun;
-const isRootTag = (tag: number): boolean => tag === Tag.root;
-
-export function startsNoun(reading: Reading, index: number, before: number): boolean {
-  const { tag, start, end } = reading.morphemes[index];
-  if (isRoot(reading, index)) return false;
-  // The counter in 1인가구 or 3기신도시.
-  if (before === Tag.number && end === 1 && isNoun(reading.tagOf(1)) && reading.morphemes[1].end > 2) return false;
-  if (tag === Tag.counter && (index > 0 || before === Tag.number)) {
-    return (
-      isNounToo(reading, index) &&
-      (reading.lexicon.traitsOf(reading.lexicon.find(reading.run, start, end)) & Trait.familiar) !== 0
-    );
-  }
-  if (isNoun(tag) || isNounToo(reading, index)) return true;
-  if (index === 0 && end === 1 && before === Tag.space && (tag === Tag.boundNoun || tag === Tag.counter)) {
-    const mayBeNoun = !ONLY_BOUND.includes(reading.run[0]) && reading.tagOf(1) !== Tag.ending;
-    if (mayBeNoun && reading.lexicon.find(reading.run, 0, 1, isCommonNoun) !== NO_ENTRY) return true;
-  }
-  // One syllable before a noun is its prefix, or the start of a name, whatever else it could be.
-  if (end - start > 1 || !isNoun(reading.tagOf(index + 1)) || (start === 0 && before !== Tag.space)) return false;
-  if (tag !== Tag.prefix && (start > 0 || tag >= Tag.verb)) return false;
-  const next = reading.lexicon.traitsOf(reading.morphemes[index + 1].entry);
-  return tag === Tag.prefix || !(DETERMINERS.includes(reading.run[start]) && next & Trait.familiar);
-}
-
-/** Whether a morpheme belongs to the noun or compound before it, which has so many syllables. */
-function continuesNoun(reading: Reading, index: number, syllables: number): boolean {
-  const tag = reading.tagOf(index);
-  // 신년인사회 has no "who is" in it.
-  if (tag === Tag.copula) return isNounOrAffix(reading.tagOf(index + 1)) && reading.textOf(index) === '인';
-  if ((tag > Tag.counter && tag !== Tag.adverb) || isRoot(reading, index)) return false;
-  const text = reading.textOf(index);
-  const next = reading.tagOf(index + 1);
-  // 김태중 is a name, and no "while".
-  const mayEndName = syllables === 2 && reading.tagOf(index - 1) >= Tag.person && isNoun(reading.tagOf(index - 1));
-  if (looseSuffixes.has(text))
-    return (
-      (syllables === 1 && (isNoun(next) || isListedWithLast(reading, index))) ||
-      (mayEndName && !AFTER_NAMES.includes(text))
-    );
-  if (text === '적') return syllables === 1;
-  // 구조상 is "in its structure", and 책임자인 is "who is in charge".
-  if (text === '상' && tag === Tag.suffix) return isNounOrAffix(next);
-  if (text === '인' && next === Tag.space) return syllables <= 2 || reading.tagOf(index - 1) !== Tag.noun;
-  if (tag === Tag.prefix) return isNoun(next);
-  if (isNounOrAffix(tag) || isNounToo(reading, index)) return true;
-  return (tag === Tag.boundNoun || tag === Tag.counter) && text.length === 1 && !AFTER_VERBS.includes(text);
-}
-
-/** Whether a syllable and the one before it make a noun, as in 형님 and 극중. */
-function isListedWithLast({ lexicon, run, morphemes }: Reading, index: number): boolean {
-  const { start, end } = morphemes[index];
-  return end - start === 1 && run[start] !== '들' && lexicon.find(run, start - 1, end) !== NO_ENTRY;
-}
-
-/** Whether a morpheme is no word without the suffix that follows it, as 깨끗 is in 깨끗하다. */
-function isRoot(reading: Reading, index: number): boolean {
-  if (!isVerbalSuffix(reading.tagOf(index + 1))) return false;
-  const { lexicon, run } = reading;
-  const { tag, start, end } = reading.morphemes[index];
-  if (tag !== Tag.root && !isNoun(tag)) return false;
-  // A noun of one syllable says too little: 욕하다 and 촌스럽다 are words of their own.
-  if (end - start === 1) return tag === Tag.root || index === 0 || !isNounOrAffix(reading.tagOf(index - 1));
-  if (lexicon.find(run, start, end, isRootTag) === NO_ENTRY) return false;
-  // 유치하다 is "childish" as an adjective, and "to attract" as a verb.
-  return reading.tagOf(index + 1) === Tag.adjectiveSuffix || lexicon.find(run, start, end, isCommonNoun) === NO_ENTRY;
-}
-
-/** 달러 is a counter, 완벽 a root and 단지 an adverb. They count as nouns, as they do when a particle follows. */
-function isNounToo(reading: Reading, index: number): boolean {
-  const { tag, start, end } = reading.morphemes[index];
-  if (end - start < 2) return false;
-  if (tag === Tag.adverb) return adverbsAsNouns.has(reading.textOf(index));
-  if (tag === Tag.counter) return !ONLY_COUNTERS.test(reading.textOf(index));
-  if (tag !== Tag.boundNoun) return tag === Tag.root;
-  const cheapest = reading.lexicon.find(reading.run, start, end, (other) => other === tag || other === Tag.noun);
-  return reading.lexicon.tagOf(cheapest) === Tag.noun;
-}
+const AFTER_ANY_NOUN = ['정도', '자체', '때문', '내내', '덕분'];
+/** With 적, these say only how a thing is meant. */
+const VIEWPOINTS = ['개인', '갠', '전반', '상대', '객관', '주관', '결론', '비교'];
+/** The endings of a verb before its noun. */
+const DESCRIBES = /[는한된신던진킨]$/;
 
 /** Adds the noun or compound that starts at a morpheme, and returns the index after it. */
 export function addNoun(
@@ -117,54 +35,82 @@ export function addNoun(
   before: number,
   word: Word,
 ): number {
-  const { morphemes, run } = reading;
-  const { start } = morphemes[first];
+  const { lexicon, morphemes, run } = reading;
+  const { start, tag } = morphemes[first];
   let next = first + 1;
-  while (continuesNoun(reading, next, morphemes[next - 1].end - start)) next++;
-  let { end } = morphemes[next - 1];
-  const isUnknown = morphemes[next - 1].tag === Tag.unknown;
-  if (isUnknown && end - start > 2 && AFTER_NAMES.includes(run[end - 1])) end--;
-  const text = run.slice(start, end);
-  if (text.length <= 3 && isAnonymous(reading, text + (/^(?:모씨?|씨)/.exec(run.slice(end))?.[0] ?? ''))) {
-    word.gap = Math.max(word.gap, Gap.pause);
-    return next;
+  let hasUnknown = tag === Tag.unknown;
+  for (; continuesNoun(reading, next, morphemes[next - 1].end - start); next++) {
+    hasUnknown ||= morphemes[next].tag === Tag.unknown;
   }
-  if (text.length === 1 && start > 0) word.gap = Math.max(word.gap, Gap.pause);
-  const isMisread = ONLY_IN_GRAMMAR.test(text) && morphemes.slice(first, next).some(({ tag }) => tag === Tag.unknown);
-  if (isMisread) addToken(word, text, text, Kind.vague);
-  else for (const noun of splitter.split(text)) addWhole(reading, noun, word);
+  let { end } = morphemes[next - 1];
+  const endsUnknown = morphemes[next - 1].tag === Tag.unknown;
+  if (endsUnknown && end - start > 2 && AFTER_NAMES.includes(run[end - 1])) end--;
+  const isDropped = end - start <= 3 && isAnonymous(reading, start, end);
+  if (isDropped || (start > 0 && (end - start === 1 || !isNounOrAffix(reading.tagOf(first - 1))))) {
+    word.gap = Math.max(word.gap, Gap.pause);
+  }
+  if (isDropped) return next;
+  const text = run.slice(start, end);
+  const isPerson = next === first + 1 && (tag === Tag.person || tag === Tag.unknown) && isKoreanName(lexicon, text);
+  if (hasUnknown && isMisread(lexicon, text)) addToken(word, text, text, Kind.vague);
+  else if (isPerson) addToken(word, text, text, Kind.noun, OPENS_PHRASE);
+  else if (endsUnknown && end === run.length && isDoubtful(text)) addToken(word, text, text, Kind.noun, DOUBTFUL);
+  else addParts(lexicon, splitter.split(text), word);
   const token = word.tokens[word.tokens.length - 1];
   // A counter that the lexicon lacks, or what is left of a word that was misread.
   if (text.length === 1 && (start > 0 || before !== Tag.space)) token.kind = Kind.vague;
   // 객관적 counts as 객관, as 행복하다 counts as 행복.
   if (run[end] === '적' && morphemes[next].end === end + 1) {
+    if (token.kind !== Kind.vague) token.kind = VIEWPOINTS.includes(text) ? Kind.vague : Kind.adjective;
     token.text += '적';
-    token.kind = Kind.adjective;
     return next + 1;
   }
   if (token.kind === Kind.vague || !isVerbalSuffix(reading.tagOf(next))) return next;
-  token.kind = Kind.action;
-  let verbEnd = next;
-  while (continuesVerb(reading, verbEnd)) verbEnd++;
-  const ending = run.slice(end, morphemes[verbEnd - 1].end);
-  const mayBeDenied = BEFORE_NEGATION.test(ending);
-  if (!mayBeDenied && reading.tagOf(next) === Tag.verbSuffix) return next;
+  return addSuffix(reading, next, token.text !== text, token, word);
+}
+
+/** Makes a verb or an adjective of the latest noun, whose 하다 or the like is at an index. Returns where to go on. */
+function addSuffix(reading: Reading, first: number, isInCompound: boolean, token: Token, word: Word): number {
+  let next = first;
+  while (continuesVerb(reading, next)) next++;
+  const ending = reading.run.slice(reading.morphemes[first].start, reading.morphemes[next - 1].end);
+  if (reading.tagOf(first) === Tag.verbSuffix && !BEFORE_NEGATION.test(ending)) {
+    // 주문한 only leads to its noun.
+    token.kind = !isInCompound && DESCRIBES.test(ending) ? Kind.vague : Kind.action;
+    return first;
+  }
   // A keyword shows all of 불편해요, and of 작동하지 않아요.
   token.text += ending;
-  token.kind = mayBeDenied || !endsLikeModifier(ending) ? Kind.predicate : Kind.adverb;
-  if (!mayBeDenied) word.gap = Gap.pause;
-  return verbEnd;
+  if (isInCompound) token.gap = Gap.pause;
+  finishVerb(token, word);
+  return next;
 }
 
-function isAnonymous(reading: Reading, noun: string): boolean {
-  return (
-    ANONYMOUS.test(noun) && !(reading.lexicon.traitsOf(reading.lexicon.find(noun, 0, noun.length)) & Trait.familiar)
-  );
+function isAnonymous({ lexicon, run }: Reading, start: number, end: number): boolean {
+  if (run[start + 1] !== '모' && run[start + 1] !== '씨') return false;
+  ANONYMOUS.lastIndex = start;
+  if (!ANONYMOUS.test(run) || ANONYMOUS.lastIndex < end) return false;
+  return !(lexicon.traitsOf(lexicon.find(run, start, ANONYMOUS.lastIndex)) & Trait.familiar);
 }
 
-export function addWhole(reading: Reading, noun: string, word: Word): void {
-  if (AFTER_ANY_NOUN.test(noun)) word.gap = Math.max(word.gap, Gap.pause);
-  if (vagueNouns.has(noun)) addToken(word, noun, noun, Kind.vague);
-  else if (generalNouns.has(noun)) addToken(word, noun, noun, Kind.noun, GENERAL);
-  else addToken(word, noun, noun, noun.length > 1 && !isSinoKorean(reading.lexicon, noun) ? Kind.loanword : Kind.noun);
+function addParts(lexicon: Lexicon, nouns: readonly string[], word: Word): void {
+  const first = word.tokens.length;
+  for (const noun of nouns) addWhole(lexicon, noun, word);
+  // A vague noun starts no phrase, with a space or without: 나머지배우.
+  if (nouns.length > 1 && word.tokens[first].kind === Kind.vague) word.tokens[first + 1].gap = Gap.pause;
+}
+
+export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {
+  const usage = withUsage.mayHave(noun) ? usages.get(noun) : undefined;
+  if (usage) {
+    if (usage === VAGUE && AFTER_ANY_NOUN.includes(noun)) word.gap = Math.max(word.gap, Gap.pause);
+    addToken(word, noun, noun, usage === VAGUE ? Kind.vague : Kind.noun, usage);
+    return;
+  }
+  const entry = lexicon.find(noun, 0, noun.length);
+  const traits = lexicon.traitsOf(entry);
+  let kind: number = traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
+  // A rare noun of one syllable is mostly a scrap of another word.
+  if (noun.length === 1) kind = traits & Trait.common ? Kind.noun : Kind.vague;
+  addToken(word, noun, noun, kind, traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun ? FREQUENT : undefined);
 }

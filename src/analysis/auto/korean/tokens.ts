@@ -3,9 +3,10 @@ import { CompoundSplitter } from './compounds.ts';
 import { joinNoun } from './joined-nouns.ts';
 import { Lexicon, Right } from './lexicon.ts';
 import { type Morpheme, MorphemeFinder } from './morphemes.ts';
-import { addNoun, addWhole, startsNoun } from './nouns.ts';
+import { startsNoun } from './noun-bounds.ts';
+import { addNoun, addWhole } from './nouns.ts';
 import { Reading } from './reading.ts';
-import { Tag } from './tags.ts';
+import { isVerbalSuffix, Tag } from './tags.ts';
 import { addVerb } from './verbs.ts';
 
 /** Turns runs of Hangul into tokens: nouns with their affixes, verbs and adjectives in dictionary form, and negations. */
@@ -23,15 +24,24 @@ export class HangulReader {
   /** `before` is the tag of what touches the run's start. */
   read(run: string, before: number, word: Word): void {
     let right: number = before === Tag.number ? Right.number : Right.noun;
-    if (before === Tag.space) right = this.lexicon.ambiguous.has(run) ? Right.afterNoun : Right.space;
+    if (before === Tag.space) right = this.lexicon.isAmbiguous(run) ? Right.afterNoun : Right.space;
     this.readMorphemes(run, this.finder.find(run, right), before, word);
+  }
+
+  /** For a run that its punctuation shows to be a noun with no particle. */
+  readNoun(run: string, word: Word): void {
+    const morphemes = this.finder.find(run, Right.afterNoun);
+    const { tag } = morphemes[morphemes.length - 1];
+    // These are right as they are: 억원, 충분한.
+    const isRight = morphemes[0].tag < Tag.pronoun && (tag <= Tag.pronoun || isVerbalSuffix(tag));
+    this.readMorphemes(run, isRight ? morphemes : this.finder.findInCompound(run), Tag.space, word);
   }
 
   readMorphemes(run: string, morphemes: Morpheme[], before: number, word: Word): void {
     if (before === Tag.space) joinNoun(this.lexicon, run, morphemes);
     const reading = new Reading(this.lexicon, run, morphemes);
     for (let i = 0; i < morphemes.length; ) {
-      if (morphemes[i].tag === Tag.fusedNoun) addWhole(reading, this.lexicon.stemOf(morphemes[i].entry), word);
+      if (morphemes[i].tag === Tag.fusedNoun) addWhole(this.lexicon, this.lexicon.stemOf(morphemes[i].entry), word);
       i = startsNoun(reading, i, before) ? addNoun(reading, this.splitter, i, before, word) : addVerb(reading, i, word);
     }
   }

@@ -1,9 +1,9 @@
-import { addToken, Gap, Kind, type Word } from '../token.ts';
+import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
 import { endsLikeModifier } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { isNoun, isVerbalSuffix, Tag } from './tags.ts';
-import { VAGUE_VERBS } from './word-lists.ts';
+import { GENERAL, VAGUE_VERBS } from './word-lists.ts';
 
 const vagueVerbs = new Set(VAGUE_VERBS);
 /** By adverb or stem. 안 좋다 means what 좋지 않다 does, so both have the same terms. */
@@ -15,10 +15,15 @@ const NEGATIONS = new Map([
   ['못하', '못하다'],
 ]);
 /** How a verb ends before 않다 or 못하다. In 가려진 and 떨어질, the last syllable is a form of 지다. */
-export const BEFORE_NEGATION = /(?:지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])$/;
+export const BEFORE_NEGATION = /(?:(?<![는은을던])지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])$/;
 
 /** The endings of a condition, a purpose and the like. The point of the sentence comes later. */
-const LEADS_ON = /(?:[야면러며든듯]|[^지]도|거나|더니|려고|도록|수록|기[에만는가를]|다가|[다라][고는]|에서)$/;
+const LEADS_ON =
+  /(?:[야면러며든듯도기]|[음함][이에을]|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)$/;
+/** Verbs that make no name of an activity with the noun before them: 영화보기. */
+export const LOOSE_VERBS = '하되있없같좋싫쉽많보가오주받나들';
+
+const PAST = /[었았였했됐겼렸졌셨컸났갔왔봤썼줬]기/;
 
 const isVerb = (tag: number): boolean => tag === Tag.verb;
 
@@ -31,6 +36,10 @@ export function addVerb(reading: Reading, first: number, word: Word): number {
     word.gap = Math.max(word.gap, Gap.pause);
     return first + 1;
   }
+  if (stem !== undefined && !negation && isGerund(reading, first)) {
+    addToken(word, reading.run.slice(0, reading.morphemes[1].end), `${stem}다`, Kind.gerund);
+    return 2;
+  }
   let next = first + 1;
   while (stem !== undefined && continuesVerb(reading, next)) next++;
   const text = reading.run.slice(start, reading.morphemes[next - 1].end);
@@ -39,12 +48,23 @@ export function addVerb(reading: Reading, first: number, word: Word): number {
   const isLack =
     stem === '없' && start > 0 && word.gap === Gap.none && last !== undefined && last.kind <= Kind.loanword;
   const isBound = negation ? last?.kind === Kind.predicate || last?.kind === Kind.adverb : last?.kind === Kind.negator;
-  if (start > 0 && !isBound && !isLack) word.gap = Math.max(word.gap, Gap.pause);
-  const term = negation ?? `${stem}다`;
-  const kind = isLack || stem === '안되' ? Kind.predicate : negation ? Kind.negator : kindOfVerb(text, term);
-  addToken(word, text, term, kind);
-  if (stem !== undefined && !BEFORE_NEGATION.test(text)) word.gap = Gap.pause;
+  if ((start > 0 || last) && !isBound && !isLack) word.gap = Math.max(word.gap, Gap.pause);
+  addToken(word, text, negation ?? `${stem}다`, Kind.negator);
+  if (stem === undefined) return next;
+  const token = word.tokens[word.tokens.length - 1];
+  finishVerb(token, word);
+  if (isLack) token.kind = Kind.predicate;
+  else if (negation && stem !== '안되') token.kind = Kind.negator;
   return next;
+}
+
+/** Whether a word is a verb and 기, which may end a noun phrase: 거리 두기, 비밀번호 찾기가. */
+function isGerund(reading: Reading, index: number): boolean {
+  const { morphemes, run } = reading;
+  if (index > 0 || morphemes.length < 2 || morphemes.length > 3 || morphemes[0].tag !== Tag.verb) return false;
+  const { end } = morphemes[0];
+  if (run[end] !== '기' || morphemes[1].end !== end + 1 || (end === 1 && LOOSE_VERBS.includes(run[0]))) return false;
+  return !PAST.test(run) && (morphemes.length === 2 || /[가를의와]$/.test(run));
 }
 
 /** The stem of the verb or adjective that starts at a morpheme. An auxiliary after its verb has none, unless it negates. */
@@ -73,8 +93,16 @@ export function continuesVerb(reading: Reading, index: number): boolean {
   return tag > Tag.auxiliary && tag < Tag.space;
 }
 
-/** One that says little, or only leads to another word as 좋은 and 좋으면 do, is like an adverb: no keyword by itself. */
-function kindOfVerb(text: string, term: string): number {
-  const isModifier = endsLikeModifier(text) && !BEFORE_NEGATION.test(text);
-  return text.length === 1 || isModifier || LEADS_ON.test(text) || vagueVerbs.has(term) ? Kind.adverb : Kind.predicate;
+/** Gives the latest token, a verb or an adjective with its ending, its kind and the gap after it. */
+export function finishVerb(token: Token, word: Word): void {
+  const { text, term } = token;
+  if (BEFORE_NEGATION.test(text)) {
+    token.kind = Kind.adverb;
+    return;
+  }
+  word.gap = Gap.pause;
+  if (endsLikeModifier(text) || LEADS_ON.test(text)) token.kind = Kind.vague;
+  // Like an adverb, it is a keyword only with a negation.
+  else token.kind = text.length === 1 || vagueVerbs.has(term) ? Kind.adverb : Kind.predicate;
+  if (text.endsWith('게')) token.usage = GENERAL;
 }

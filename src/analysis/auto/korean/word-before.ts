@@ -10,9 +10,12 @@ import { After, hangul } from './written-word.ts';
 export const LONGEST_AMBIGUOUS = 5;
 const FILTER_BITS = 18;
 /** How a word ends shows in its last few syllables. */
-const MOST_SYLLABLES = 6;
+const MOST_SYLLABLES = 4;
 const MOST_REMEMBERED = 20_000;
-const [SPACE, ZERO, NINE] = Buffer.from(' 09');
+const NEXT_WORD = /가 (?:([가-힣]{1,12})|\d)/y;
+/** A request takes a noun, as a headline's end does: 내용을 참고 바랍니다. */
+const GOES_ON = / (?!바[라람랍]|부탁|요망)|[,.?!~]/y;
+const [ZERO, NINE] = Buffer.from('09');
 
 /** A bit for the hash of each ambiguous word. */
 let filter: Uint8Array | undefined;
@@ -45,7 +48,7 @@ function newFilter(): Uint8Array {
  * verb in 영화를 보고 울었다, and a noun at the end of the headline 국회에 보고.
  */
 export function markOfWordBefore(text: string, start: number, end: number): string {
-  if (!hangul().lexicon.ambiguous.has(text.slice(start, end))) return '';
+  if (!hangul().lexicon.isAmbiguous(text.slice(start, end))) return '';
   const last = text.charCodeAt(start - 2);
   if (last >= ZERO && last <= NINE) return After.number;
   if (!isSyllable(last)) return '';
@@ -58,18 +61,33 @@ export function markOfWordBefore(text: string, start: number, end: number): stri
     if (marks.size === MOST_REMEMBERED) marks.clear();
     marks.set(before, mark);
   }
-  return mark === After.phrase && !goesOn(text, end) ? '' : mark;
+  if (mark === '') return isSubject(text, end) ? After.phrase : '';
+  return (mark === After.phrase || mark === After.object) && !goesOn(text, end) ? '' : mark;
+}
+
+/** Whether a word that ends in 가 comes before a verb, an adverb or a number: 환자 수가 늘었다, unlike 보험 수가 인상. */
+function isSubject(text: string, end: number): boolean {
+  NEXT_WORD.lastIndex = end - 1;
+  const next = NEXT_WORD.exec(text);
+  if (!next) return false;
+  const tag = next[1] ? lastTagOf(next[1]) : Tag.number;
+  return tag >= Tag.adverb && tag !== Tag.particle;
+}
+
+function lastTagOf(word: string): number {
+  return (hangul().finder.find(word, Right.space).at(-1) as Morpheme).tag;
 }
 
 function goesOn(text: string, end: number): boolean {
-  return end < text.length && (text.charCodeAt(end) === SPACE || ',.?!~'.includes(text[end]));
+  GOES_ON.lastIndex = end;
+  return GOES_ON.test(text);
 }
 
 function markAfter(word: string): string {
-  const { tag } = hangul().finder.find(word, Right.space).at(-1) as Morpheme;
+  const tag = lastTagOf(word);
   if (tag === Tag.numeral || COUNTING_WORDS.includes(word)) return After.number;
   if (tag === Tag.determiner) return After.modifier;
-  if (tag === Tag.particle) return word.endsWith('의') ? '' : After.phrase;
+  if (tag === Tag.particle) return word.endsWith('의') ? '' : /[을를]$/.test(word) ? After.object : After.phrase;
   if (tag < Tag.adverb) return '';
   return tag >= Tag.verb && endsLikeModifier(word) && !/[면만]$/.test(word) ? After.modifier : After.phrase;
 }

@@ -1,4 +1,8 @@
 import { wordList } from '../../stop-words.ts';
+import { Group, type Usage } from '../token.ts';
+
+/** Of a word that says too little to be a keyword alone. A verb still is one, in a text that has no other. */
+export const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general };
 
 /** Nouns of time, place and manner, which fit any subject. They are terms, but no keywords by themselves. */
 export const VAGUE_NOUNS: readonly string[] = wordList(`
@@ -13,6 +17,9 @@ export const VAGUE_NOUNS: readonly string[] = wordList(`
   아무것 이래 방면 까닭 마디 차례
   만약 그만큼 나머지 머지 인지 걍 첨 권 자 작 대신 동일
   원 연 년 명 개 회 억 호 편 동 본 남 볼 함 감 애 놈 적 줄 맘 뭐
+  평 틈 기 갑 밑 예 면 생 티 결 살 한 양 꼴 짓 미 합 흠 반 몫 류 급 탓 초 용 경 매 무 구 마 충 순 정 박 최 윤 홍 유 조 강 임
+  의외 예상외 한마디 오랫만 한참 별거 마찬가지 하나하나 본지 근래 어이 첫날 미만 계기 직전 직후 도중 당초 토대 불구 년전 훗날 곳곳 특유 일환 지난번 머릿속 입
+  레알 은근 완죤 완젼 존내 솔까 훨신 당췌 드뎌 어케 왜케 왤캐 웰케
 `);
 
 /** Nouns that say too little to be a keyword alone, though they may be part of one: 산불 발생. */
@@ -20,15 +27,23 @@ export const GENERAL_NOUNS: readonly string[] = wordList(`
   내용 사항 생각 느낌 기분 모습 이유 사람 모양 방식 바탕 수준 중심 기준 결과 기간 상황 과정 관계자 자료 파일 의미 표현 문제 시간 초반 중반 후반 막판
   방법 상태 형태 단계 분야 부문 요소 종류 입장 자리 시기 시점 가능성 필요성 중요성 중요 일반 기본 얘기 말씀 정신 존재 차지 제기 제시 언급
   추진 진행 발생 가동 완료 이용 사용 활용 마련 확인 필수 지경 진정
+  다행 상관 본인 주변 앞뒤 연속 장난 신경 예상 감안 노력 반복 선택 설명 행동 사정 도움 어려움 거리 방울 봄 신 수행 시행 구분
+  이야기 장면 마음 세상 차이 유지 평가 시절 세계 나라 유형
 `);
+
+/** Nouns that judge what stands before them, and are no part of its phrase: 연기 최고. */
+export const VERDICTS: readonly string[] = wordList('최고 최악 대박 짱 굿 별로 강추 비추 꿀잼 노잼 노답');
 
 /** What follows a noun without being part of it: 학생들, 회의중. */
 export const LOOSE_SUFFIXES: readonly string[] = wordList(
-  '들 님 씨 네 끼리 쯤 째 씩 여 간 짜리 가량 어치 만큼 분 때 중 후 측 쪽 속 앞 뒤 옆 곁 밑 밖 내 등 뿐',
+  '들 님 씨 네 끼리 쯤 째 씩 여 간 짜리 가량 어치 만큼 분 때 중 후 측 쪽 속 앞 뒤 옆 곁 밑 밖 내 등 뿐 땜 쩜 꺼',
 );
 
 /** Adverbs that are everyday nouns too. */
 export const ADVERBS_AS_NOUNS: readonly string[] = wordList('사실 단지 계속 잘못 직접 별로');
+
+/** The same, for those that start no compound. */
+export const INTENSIFIERS: readonly string[] = wordList('진짜 완전 절대 즉시');
 
 /** Verbs and adjectives that fit any subject. They are terms, but keywords only with a negation: 안 나와요. */
 export const VAGUE_VERBS: readonly string[] = wordList(`

@@ -3,7 +3,7 @@ import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
 import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
-import { endsInParticle } from './hangul.ts';
+import { endsInParticle, isSyllable } from './hangul.ts';
 import { NO_ENTRY, Right } from './lexicon.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
@@ -14,23 +14,31 @@ export const ATTACHED = ')';
 /** Put before the words of a byline, which are terms but no keywords. */
 export const IN_BYLINE = '[';
 
-/** Put before an ambiguous word, by what it follows. With none of them, it is read as it is after a noun. */
-export const After = { phrase: '>', modifier: '<', number: '#' } as const;
+/** Put before a word that its brackets or quotes show to be a noun with no particle: 김이나(36). */
+export const BARE_NOUN = '{';
 
-const RIGHTS_AFTER: Readonly<Record<string, number>> = {
-  [After.phrase]: Right.afterPhrase,
-  [After.modifier]: Right.afterModifier,
-  [After.number]: Right.afterNumber,
-};
+/** Put before an ambiguous word, by what it follows. With none of them, it is read as it is after a noun. */
+export const After = { phrase: '>', object: '^', modifier: '<', number: '#' } as const;
+
+const RIGHTS_AFTER = new Map<string, number>([
+  [After.phrase, Right.afterPhrase],
+  [After.object, Right.afterObject],
+  [After.modifier, Right.afterModifier],
+  [After.number, Right.afterNumber],
+]);
 const ONLY_HANGUL = /^[가-힣]+$/;
+const HANGUL_AND_ASCII = /^[가-힣 -~]+$/;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const STRETCH = `[가-힣]{1,${MAX_TOKEN_LENGTH}}`;
-const HANGUL_OR_OTHER = new RegExp(`(${STRETCH}(?:[-·]${STRETCH})*)|[^가-힣\\u1100-\\u11ff]+`, 'g');
+const HANGUL_OR_OTHER = new RegExp(`${STRETCH}(?:[-·]${STRETCH})*|[^가-힣\\u1100-\\u11ff]+`, 'g');
 /** What lies between two runs of Hangul: marks, then letters and digits, then marks. */
 const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
 const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주';
-/** A counter and one more syllable, which make a name with their number: 11번가, 2호선, 1인칭. */
-const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용)/;
+/** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
+const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|법(?![인원률령안정]))/;
+const ORDINAL = '제';
+/** Its number is no model's. */
+const COVID = '코로나19';
 
 let reader: HangulReader | undefined;
 
@@ -46,8 +54,9 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
     hangul().read(written, Tag.space, word);
     return;
   }
-  if (written[0] in RIGHTS_AFTER) {
-    const [run, right] = [written.slice(1), RIGHTS_AFTER[written[0]]];
+  const right = RIGHTS_AFTER.get(written[0]);
+  if (right !== undefined) {
+    const run = written.slice(1);
     hangul().readMorphemes(run, hangul().finder.find(run, right), Tag.space, word);
     return;
   }
@@ -56,12 +65,15 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
     for (const token of word.tokens) token.kind = Kind.vague;
     return;
   }
-  const runs = [...normalize(written.replace(MIDDLE_DOT, '·')).matchAll(HANGUL_OR_OTHER)];
+  const isBare = written[0] === BARE_NOUN;
+  const normal = HANGUL_AND_ASCII.test(written) ? written : normalize(written.replace(MIDDLE_DOT, '·'));
+  const runs = normal.slice(+isBare).match(HANGUL_OR_OTHER) ?? [];
   let before: number = Tag.space;
-  for (const [i, [run, isHangul]] of runs.entries()) {
-    if (!isHangul) before = readOther(run, runs[i + 1]?.[0] ?? '', alphabetic, word);
-    else if (before === Tag.number) readAfterNumber(run, word);
-    else readList(run, before, word);
+  for (let i = 0; i < runs.length; i++) {
+    const run = runs[i];
+    if (!isSyllable(run.charCodeAt(0))) before = readOther(run, runs[i + 1] ?? '', alphabetic, word);
+    else if (before === Tag.number) readAfterNumber(run, word, i === 2 && runs[0] === ORDINAL);
+    else readList(run, before, word, isBare && i === 0);
   }
 }
 
@@ -81,7 +93,15 @@ function readOther(run: string, following: string, alphabetic: AlphabeticReader,
     const isAmount = isNumber && (!/^\d{1,3}$/.test(added.text) || startsWithCounter(following));
     if (isAmount || last.kind === Kind.predicate || last.kind > Kind.vague) added.gap = Gap.pause;
     // 챗GPT and 코로나19 are names, while 평점10 and 여야4당 are not.
-    else if (!isNumber || last.kind === Kind.loanword) {
+    else if (isNumber && last.kind === Kind.loanword && last.term + added.term !== COVID) {
+      // 아이폰17 is found by 아이폰 too, as 아이폰 17 is.
+      Object.assign(added, {
+        text: opening + added.text,
+        term: last.term + added.term,
+        kind: Kind.noun,
+        gap: Gap.none,
+      });
+    } else if (!isNumber || last.kind === Kind.loanword) {
       extend(last, opening + added.text, added.text.toLowerCase());
       word.tokens.splice(count, 1);
     } else if (following !== '' && !endsInParticle(last.text + following, last.text.length)) added.gap = Gap.pause;
@@ -111,8 +131,17 @@ function startsWithCounter(following: string): boolean {
   return (end === 1 || tag === Tag.counter || tag === Tag.numeral) && tag !== Tag.particle;
 }
 
-function readAfterNumber(run: string, word: Word): void {
+function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   const number = word.tokens[word.tokens.length - 1];
+  // 제2터미널 and 1차관 are names, and no amounts.
+  if (
+    word.tokens.length === 1 &&
+    (run.startsWith('차관') || (isOrdinal && startsWithNoun(run) && !endsInParticle(run, 1) && !startsWithCounter(run)))
+  ) {
+    Object.assign(number, { text: (isOrdinal ? ORDINAL : '') + number.text, kind: Kind.noun, gap: Gap.none });
+    readList(run, Tag.space, word);
+    return;
+  }
   // An amount is no model number: 헬기 3대.
   if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
@@ -121,8 +150,9 @@ function readAfterNumber(run: string, word: Word): void {
     readList(run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
     if (word.tokens.length === 1) number.gap = Gap.none;
-    extend(number, run.slice(0, 2), run.slice(0, 2));
-    if (run.length > 2) readList(run.slice(2), Tag.otherWord, word);
+    const [name] = NUMBERED_NAME.exec(run) as RegExpExecArray;
+    extend(number, name, name);
+    if (run !== name) readList(run.slice(name.length), Tag.otherWord, word);
   } else readList(run, Tag.number, word);
 }
 
@@ -133,8 +163,8 @@ function startsWithNoun(text: string): boolean {
 }
 
 /** Reads runs of Hangul with dots or hyphens between them. */
-function readList(list: string, before: number, word: Word): void {
-  const runs = list.split(/[-·]/);
+function readList(list: string, before: number, word: Word, isBare = false): void {
+  const runs = ONLY_HANGUL.test(list) ? [list] : list.split(/[-·]/);
   const length = runs.length > 1 && runs[0] !== '' && before !== Tag.number ? sharedNounLength(runs) : 0;
   if (length > 0) {
     const written = list.slice(0, length + runs.length - 1);
@@ -146,7 +176,13 @@ function readList(list: string, before: number, word: Word): void {
     if (i > 0) word.gap = Math.max(word.gap, Gap.pause);
     // In a list, 한 is Korea and 쌀 is rice, though both could be verbs.
     if (run.length === 1 && runs.length > 1 && (i > 0 || before === Tag.space)) addToken(word, run, run, Kind.action);
-    else if (run !== '') hangul().read(run, i === 0 ? before : Tag.space, word);
+    else if (run !== '') {
+      const touching = i === 0 ? before : Tag.space;
+      // Dots join nouns, and only the last of them takes a particle.
+      const isNoun = isBare || (touching === Tag.space && i > 0 && i < runs.length - 1 && !list.includes('-'));
+      if (isNoun) hangul().readNoun(run, word);
+      else hangul().read(run, touching, word);
+    }
   }
 }
 
