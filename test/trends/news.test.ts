@@ -89,6 +89,19 @@ describe('one event', () => {
     expect((await detect(items, AUTO)).events).toHaveLength(1);
   });
 
+  it('is found again by its topic among many others of the same days', async () => {
+    const others = [...'bcdfghjlmnpr'].map((letter) => `Quo${letter}ex`);
+    const first = times(6, 'Zorbo dam bursts, * *', '* flood below Zorbo, * *', '* in Zorbo valley flood; *');
+    const later = times(9, 'Klevia dam flood, * *', '* valley flood at Klevia; *', '* Klevia, as dam bursts; *');
+    const between = others.flatMap((name) => times(8, `* as ${name}; * *`));
+    const items = feedOf((news) => [
+      ...news.titled(TODAY, first),
+      ...news.titled(TODAY + 2 * HOUR, between),
+      ...news.titled(TODAY + DAY, later),
+    ]);
+    expect((await detect(items, AUTO)).leads).toEqual(['Zorbo', ...others]);
+  });
+
   it('is told once under two forms of its name', async () => {
     expect(await leadsOf([...times(6, '* at the Emmys; * *'), ...times(6, '* for an Emmy; * *')])).toEqual(['Emmys']);
   });

@@ -3,6 +3,7 @@ import { pack, unpack } from 'msgpackr';
 import { expect, it } from 'vitest';
 import { CountTable } from '../../src/trends/counts/count-table.ts';
 import { Timeline } from '../../src/trends/counts/timeline.ts';
+import { isSameStem, sameStemForms } from '../../src/trends/review/dictionary.ts';
 import { restoreState, saveState } from '../../src/trends/saved-state.ts';
 import { feed, HOUR, Newsroom, newDetector, orderedLog } from './feed.ts';
 
@@ -23,6 +24,16 @@ it('counts as a Map does', () => {
     }),
     { seed: 1 },
   );
+});
+
+it('lists exactly the forms that have the same stem as a term', () => {
+  const endings = ['', 'a', 'e', 'y', 's', 'es', 'i', 'ian', 'ans', 'ese', 'ing', 'x'];
+  const word = fc.tuple(fc.constantFrom('emm', 'ukrain'), fc.constantFrom(...endings), fc.constantFrom(...endings));
+  const property = fc.property(word, word, (...parts) => {
+    const [a, b] = parts.map((each) => each.join(''));
+    expect(sameStemForms(a).includes(b)).toBe(isSameStem(a, b) || isSameStem(b, a));
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 it('counts over any windows as a plain sum does, through late stories, deletes and drops', () => {

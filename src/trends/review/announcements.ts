@@ -36,6 +36,11 @@ export class Announcements {
     return this.made.filter(({ start }) => Math.max(from - start, start - to) <= distance);
   }
 
+  /** False only if no event has the term. */
+  mayHave(term: string): boolean {
+    return this.named.has(term);
+  }
+
   followUp({ terms }: Announcement, term: string): void {
     if (terms.includes(term) || terms.length === MAX_TERMS) return;
     terms.push(term);

@@ -4,7 +4,8 @@ import { lookUp } from '../../analysis/auto/english/word-table.ts';
 /** The table's level of a word that is mostly used as a name. */
 const MOSTLY_NAME = 2;
 const SHORTEST_STEM = 4;
-const ENDING = /^(?:[aey]?s|i|i?ans?|ese|ings?)$/;
+const ENDINGS = ['s', 'as', 'es', 'ys', 'i', 'an', 'ans', 'ian', 'ians', 'ese', 'ing', 'ings'];
+const LAST_VOWELS = ['', 'a', 'e', 'y'];
 
 export function isCommonWord(term: string): boolean {
   return (lookUp(term)?.nameLevel ?? MOSTLY_NAME) < MOSTLY_NAME;
@@ -20,7 +21,17 @@ export function isSameStem(a: string, b: string): boolean {
   if (a === b) return true;
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const stem = short.replace(/[aey]$/, '');
-  return short.length >= SHORTEST_STEM && long.startsWith(stem) && ENDING.test(long.slice(stem.length));
+  return short.length >= SHORTEST_STEM && long.startsWith(stem) && ENDINGS.includes(long.slice(stem.length));
+}
+
+/** Every spelling for which `isSameStem` holds with this term. Most are no words. */
+export function sameStemForms(term: string): string[] {
+  const stem = term.replace(/[aey]$/, '');
+  const bases = ENDINGS.flatMap((ending) => (term.endsWith(ending) ? term.slice(0, -ending.length) : []));
+  const shorter = bases.flatMap((base) => LAST_VOWELS.map((vowel) => base + vowel));
+  return [term, ...shorter, ...ENDINGS.map((ending) => stem + ending)].filter(
+    (form) => isSameStem(form, term) || isSameStem(term, form),
+  );
 }
 
 /** A verb or an adjective has its dictionary form as its term, and is written with another ending. 캐나다 is not. */

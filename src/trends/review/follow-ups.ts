@@ -3,8 +3,8 @@ import type { Story } from '../counts/recent-stories.ts';
 import { DAY_MS } from '../counts/timeline.ts';
 import type { Evidence } from '../significance.ts';
 import type { Announcement } from './announcements.ts';
-import { type ReviewContext, shareOf } from './context.ts';
-import { isCommonWord, isSameStem } from './dictionary.ts';
+import type { ReviewContext } from './context.ts';
+import { isCommonWord, isSameStem, sameStemForms } from './dictionary.ts';
 import { SAMPLE, storiesWith, type TrendTerm } from './label-counts.ts';
 import type { Topics } from './topics.ts';
 
@@ -16,6 +16,8 @@ const FOLLOW_UP_SHARE = 0.4;
 const TELLING_TERMS = 4;
 /** A name that outlasts an event gets its own once it has this many thresholds, at this many times its usual rate. */
 const [OUTGROWN_MARGIN, OUTGROWN_RATIO] = [3, 50];
+/** A busy feed has hundreds of fresh events. The stories of only this many are read, those whose terms fit best. */
+const COMPARED_EVENTS = 8;
 
 function eventsNear(
   { announcements, vocabulary, test }: ReviewContext,
@@ -59,23 +61,49 @@ export function eventWithStories(
   evidence: Evidence,
   stories: readonly Story[],
 ): Announcement | undefined {
-  const { vocabulary, test } = context;
+  const { announcements, vocabulary, test } = context;
   const { span, count } = evidence;
-  const fresh = eventsNear(context, evidence, FRESH_MS);
+  const forms = sameStemForms(vocabulary.terms[evidence.term]).filter((form) => announcements.mayHave(form));
+  const fresh = new Set(eventsNear(context, evidence, FRESH_MS));
+  let holders: Holders | undefined;
   return eventsNear(context, evidence, Number.POSITIVE_INFINITY).find((event) => {
-    const [hasTerm, isFresh] = [
-      event.terms.some((term) => isSameStem(term, vocabulary.terms[evidence.term])),
-      fresh.includes(event),
-    ];
-    if (hasTerm === isFresh) return hasTerm;
-    const [lead, ...others] = event.terms.slice(0, TELLING_TERMS).map((term) => vocabulary.find(term) ?? -1);
-    const belongs = ({ terms }: Story): boolean =>
-      terms.includes(lead) || others.filter((id) => terms.includes(id)).length >= 2;
+    const hasTerm = forms.some((form) => event.terms.includes(form));
+    if (hasTerm === fresh.has(event)) return hasTerm;
+    holders ??= holdersIn(stories, vocabulary.terms);
+    const share = storiesOfEvent(event, holders) / stories.length;
+    if (share < FOLLOW_UP_SHARE) return false;
+    const lead = vocabulary.find(event.terms[0]);
     // A lead that half of the feed mentions is in half of any term's stories.
     const usual =
-      lead < 0 ? 0 : Math.max(0, test.timeline.countIn(lead, span.from, span.to) - count) / test.storiesIn(span);
-    return shareOf(stories, belongs) >= usual + FOLLOW_UP_SHARE * (1 - usual);
+      lead === undefined
+        ? 0
+        : Math.max(0, test.timeline.countIn(lead, span.from, span.to) - count) / test.storiesIn(span);
+    return share >= usual + FOLLOW_UP_SHARE * (1 - usual);
   });
+}
+
+/** For each term, a bit for each story of a sample that holds it. */
+type Holders = Map<string, number>;
+
+function holdersIn(sample: readonly Story[], names: readonly string[]): Holders {
+  const holders: Holders = new Map();
+  for (const [i, { terms }] of sample.entries()) {
+    for (const id of terms) holders.set(names[id], (holders.get(names[id]) ?? 0) | (1 << i));
+  }
+  return holders;
+}
+
+/** How many of the sample's stories belong to an event. */
+function storiesOfEvent({ terms }: Announcement, holders: Holders): number {
+  let belonging = holders.get(terms[0]) ?? 0;
+  for (let i = 1, withOne = 0; i < Math.min(terms.length, TELLING_TERMS); i++) {
+    const withThis = holders.get(terms[i]) ?? 0;
+    belonging |= withOne & withThis;
+    withOne |= withThis;
+  }
+  let count = 0;
+  for (; belonging !== 0; belonging &= belonging - 1) count++;
+  return count;
 }
 
 /** A fresh event whose stories are other ones, but on the same topic: the cosine of the centroids is `leastCosine`. */
@@ -87,7 +115,11 @@ export function eventOnTopic(
   leastCosine: number,
 ): Announcement | undefined {
   const { term, span } = evidence;
-  return eventsNear(context, evidence, FRESH_MS).find(({ start, terms }) => {
+  const fresh = eventsNear(context, evidence, FRESH_MS);
+  const fits = fresh.map(({ terms }, index) => ({ index, weight: topics.weightOf(terms, stories) }));
+  const compared = fits.sort((a, b) => b.weight - a.weight || b.index - a.index).slice(0, COMPARED_EVENTS);
+  const events = compared.sort((a, b) => a.index - b.index).map(({ index }) => fresh[index]);
+  return events.find(({ start, terms }) => {
     const lead = context.vocabulary.find(terms[0]);
     if (lead === undefined) return false;
     const theirs = storiesWith(context.recent, lead, start - FRESH_MS, span.start + span.lengthMs, SAMPLE);

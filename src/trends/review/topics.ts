@@ -37,6 +37,12 @@ export class Topics {
     return dot(this.centroidOf(a), this.centroidOf(b));
   }
 
+  /** The sum of some terms' weights in the centroid of the stories. It is far cheaper than a cosine. */
+  weightOf(terms: readonly string[], stories: readonly Story[]): number {
+    const centroid = this.centroidOf(stories);
+    return terms.reduce((sum, term) => sum + (centroid.get(this.vocabulary.find(term) ?? -1) ?? 0), 0);
+  }
+
   private centroidOf(stories: readonly Story[]): Vector {
     const centroid = this.centroids.get(stories) ?? normalized(sumOf(stories.map((story) => this.vectorOf(story, []))));
     this.centroids.set(stories, centroid);
