@@ -13,15 +13,13 @@ export interface Announcement {
 /** The events so far, so that a story is told once however many of its terms rise. */
 export class Announcements {
   made: Announcement[] = [];
-  /** Every term of `made`, and perhaps some that have since gone. */
-  private named = new Set<string>();
+  /** By term: the indexes in `made` of those that have it. */
+  private readonly byTerm = new Map<string, number[]>();
 
   add(announcement: Announcement): void {
-    if (this.made.push(announcement) > MAX_ANNOUNCEMENTS) {
-      this.made = this.made.slice(-MAX_ANNOUNCEMENTS / 2);
-      this.named = new Set(this.made.flatMap(({ terms }) => terms));
-    }
-    for (const term of announcement.terms) this.named.add(term);
+    const index = this.made.push(announcement) - 1;
+    for (const term of announcement.terms) this.list(term, index);
+    if (this.made.length > MAX_ANNOUNCEMENTS) this.replaceAll(this.made.slice(-MAX_ANNOUNCEMENTS / 2));
   }
 
   /** Adds one from before a restart, unless the replay has made it again. */
@@ -31,25 +29,41 @@ export class Announcements {
     if (!this.made.some(isSame)) this.add(announcement);
   }
 
-  /** Those made within `distance` of the time from `from` to `to`. When sources are out of step, some are later. */
-  near(from: number, to: number, distance: number): Announcement[] {
-    return this.made.filter(({ start }) => Math.max(from - start, start - to) <= distance);
+  /** Those that have any of the terms, the earliest first. */
+  having(terms: readonly string[]): Announcement[] {
+    const isFound = new Uint8Array(this.made.length);
+    for (const term of terms) for (const index of this.byTerm.get(term) ?? []) isFound[index] = 1;
+    return this.made.filter((_, index) => isFound[index] === 1);
   }
 
-  /** False only if no event has the term. */
-  mayHave(term: string): boolean {
-    return this.named.has(term);
-  }
-
-  followUp({ terms }: Announcement, term: string): void {
+  followUp(announcement: Announcement, term: string): void {
+    const { terms } = announcement;
     if (terms.includes(term) || terms.length === MAX_TERMS) return;
     terms.push(term);
-    this.named.add(term);
+    this.list(term, this.made.lastIndexOf(announcement));
   }
 
   erase(term: string): void {
-    if (!this.named.delete(term)) return;
-    for (const announcement of this.made) announcement.terms = announcement.terms.filter((each) => each !== term);
-    this.made = this.made.filter(({ terms }) => terms.length > 0);
+    if (!this.byTerm.has(term)) return;
+    for (const announcement of this.having([term]))
+      announcement.terms = announcement.terms.filter((each) => each !== term);
+    this.byTerm.delete(term);
+    if (this.made.some(({ terms }) => terms.length === 0))
+      this.replaceAll(this.made.filter(({ terms }) => terms.length > 0));
   }
+
+  private list(term: string, index: number): void {
+    this.byTerm.get(term)?.push(index) ?? this.byTerm.set(term, [index]);
+  }
+
+  private replaceAll(made: readonly Announcement[]): void {
+    this.made = [];
+    this.byTerm.clear();
+    for (const announcement of made) this.add(announcement);
+  }
+}
+
+/** Those made within `distance` of the time from `from` to `to`. When sources are out of step, some are later. */
+export function madeNear(events: readonly Announcement[], from: number, to: number, distance: number): Announcement[] {
+  return events.filter(({ start }) => Math.max(from - start, start - to) <= distance);
 }

@@ -1,9 +1,10 @@
 // One event is told once, however many of its terms rise and in whatever order.
+import { withRoom } from '../../analysis/vocabulary.ts';
 import type { Story } from '../counts/recent-stories.ts';
 import { DAY_MS } from '../counts/timeline.ts';
 import type { Evidence } from '../significance.ts';
-import type { Announcement } from './announcements.ts';
-import type { ReviewContext } from './context.ts';
+import { type Announcement, madeNear } from './announcements.ts';
+import { type ReviewContext, shareOf } from './context.ts';
 import { isCommonWord, isSameStem, sameStemForms } from './dictionary.ts';
 import { SAMPLE, storiesWith, type TrendTerm } from './label-counts.ts';
 import type { Topics } from './topics.ts';
@@ -14,19 +15,22 @@ const FRESH_MS = 3 * DAY_MS;
 const FOLLOW_UP_SHARE = 0.4;
 /** A story belongs to an event if it holds the leading term, or two of the terms after it, up to this many in all. */
 const TELLING_TERMS = 4;
+/** So one of those terms is in at least this share of the stories, and only events with such a term need a look. */
+const TELLING_SHARE = FOLLOW_UP_SHARE / (1 + (TELLING_TERMS - 1) / 2) - 1e-9;
 /** A name that outlasts an event gets its own once it has this many thresholds, at this many times its usual rate. */
 const [OUTGROWN_MARGIN, OUTGROWN_RATIO] = [3, 50];
 /** A busy feed has hundreds of fresh events. The stories of only this many are read, those whose terms fit best. */
 const COMPARED_EVENTS = 8;
 
 function eventsNear(
-  { announcements, vocabulary, test }: ReviewContext,
+  { vocabulary, test }: ReviewContext,
   evidence: Evidence,
+  events: readonly Announcement[],
   withinMs: number,
 ): Announcement[] {
   const { span } = evidence;
   const last = test.timeline.windows[span.to - 1].start;
-  const near = announcements.near(span.start, last, Math.min(withinMs, test.options.baselineMs));
+  const near = madeNear(events, span.start, last, Math.min(withinMs, test.options.baselineMs));
   // A new name may come with an event that did not show it, and then stay and grow, as that of a new disease does.
   const term = vocabulary.terms[evidence.term];
   const isLarge = test.marginOf(evidence) >= OUTGROWN_MARGIN && test.noveltyOf(evidence) >= OUTGROWN_RATIO;
@@ -39,8 +43,14 @@ function eventsNear(
 
 /** Whether the term led an event in the span or the baseline before it. */
 export function hasLed({ announcements, vocabulary, test }: ReviewContext, { term, span }: Evidence): boolean {
-  const events = announcements.near(span.start, span.start + span.lengthMs, test.options.baselineMs);
-  return events.some(({ terms }) => terms[0] === vocabulary.terms[term]);
+  const name = vocabulary.terms[term];
+  const events = madeNear(
+    announcements.having([name]),
+    span.start,
+    span.start + span.lengthMs,
+    test.options.baselineMs,
+  );
+  return events.some(({ terms }) => terms[0] === name);
 }
 
 /** An earlier event that was led by a name in the label: Ginsburg for Ruth Bader Ginsburg, and 코로나19 for 코로나. */
@@ -48,7 +58,7 @@ export function eventWithName(
   { announcements, test }: ReviewContext,
   { span, label }: TrendTerm,
 ): Announcement | undefined {
-  const events = announcements.near(span.start, span.start + span.lengthMs, test.options.baselineMs);
+  const events = madeNear(announcements.made, span.start, span.start + span.lengthMs, test.options.baselineMs);
   const isInLabel = (word: string | undefined): boolean =>
     word !== undefined && label.analyzed.some((term) => isSameStem(term, word) || term === word.replace(/\d+$/, ''));
   // One common word is too little to go by: "Hurricane" is in the names of many events.
@@ -63,47 +73,36 @@ export function eventWithStories(
 ): Announcement | undefined {
   const { announcements, vocabulary, test } = context;
   const { span, count } = evidence;
-  const forms = sameStemForms(vocabulary.terms[evidence.term]).filter((form) => announcements.mayHave(form));
-  const fresh = new Set(eventsNear(context, evidence, FRESH_MS));
-  let holders: Holders | undefined;
-  return eventsNear(context, evidence, Number.POSITIVE_INFINITY).find((event) => {
-    const hasTerm = forms.some((form) => event.terms.includes(form));
+  const forms = sameStemForms(vocabulary.terms[evidence.term]);
+  const common = termsInAtLeast(TELLING_SHARE * stories.length, stories, vocabulary.terms);
+  const events = announcements.having([...forms, ...common]);
+  const fresh = new Set(eventsNear(context, evidence, events, FRESH_MS));
+  return eventsNear(context, evidence, events, Number.POSITIVE_INFINITY).find((event) => {
+    const hasTerm = event.terms.some((term) => forms.includes(term));
     if (hasTerm === fresh.has(event)) return hasTerm;
-    holders ??= holdersIn(stories, vocabulary.terms);
-    const share = storiesOfEvent(event, holders) / stories.length;
+    const telling = event.terms.slice(0, TELLING_TERMS);
+    if (!telling.some((term) => common.has(term))) return false;
+    const [lead, ...others] = telling.map((term) => vocabulary.find(term) ?? -1);
+    const belongs = ({ terms }: Story): boolean =>
+      terms.includes(lead) || others.filter((id) => terms.includes(id)).length >= 2;
+    const share = shareOf(stories, belongs);
     if (share < FOLLOW_UP_SHARE) return false;
-    const lead = vocabulary.find(event.terms[0]);
     // A lead that half of the feed mentions is in half of any term's stories.
     const usual =
-      lead === undefined
-        ? 0
-        : Math.max(0, test.timeline.countIn(lead, span.from, span.to) - count) / test.storiesIn(span);
+      lead < 0 ? 0 : Math.max(0, test.timeline.countIn(lead, span.from, span.to) - count) / test.storiesIn(span);
     return share >= usual + FOLLOW_UP_SHARE * (1 - usual);
   });
 }
 
-/** For each term, a bit for each story of a sample that holds it. */
-type Holders = Map<string, number>;
+/** By term id. It is all zeros between calls. */
+let holders = new Int32Array(0);
 
-function holdersIn(sample: readonly Story[], names: readonly string[]): Holders {
-  const holders: Holders = new Map();
-  for (const [i, { terms }] of sample.entries()) {
-    for (const id of terms) holders.set(names[id], (holders.get(names[id]) ?? 0) | (1 << i));
-  }
-  return holders;
-}
-
-/** How many of the sample's stories belong to an event. */
-function storiesOfEvent({ terms }: Announcement, holders: Holders): number {
-  let belonging = holders.get(terms[0]) ?? 0;
-  for (let i = 1, withOne = 0; i < Math.min(terms.length, TELLING_TERMS); i++) {
-    const withThis = holders.get(terms[i]) ?? 0;
-    belonging |= withOne & withThis;
-    withOne |= withThis;
-  }
-  let count = 0;
-  for (; belonging !== 0; belonging &= belonging - 1) count++;
-  return count;
+function termsInAtLeast(least: number, stories: readonly Story[], names: readonly string[]): Set<string> {
+  holders = withRoom(holders, names.length);
+  const [found, wanted] = [new Set<string>(), Math.ceil(least)];
+  for (const { terms } of stories) for (const id of terms) if (++holders[id] === wanted) found.add(names[id]);
+  for (const { terms } of stories) for (const id of terms) holders[id] = 0;
+  return found;
 }
 
 /** A fresh event whose stories are other ones, but on the same topic: the cosine of the centroids is `leastCosine`. */
@@ -115,7 +114,7 @@ export function eventOnTopic(
   leastCosine: number,
 ): Announcement | undefined {
   const { term, span } = evidence;
-  const fresh = eventsNear(context, evidence, FRESH_MS);
+  const fresh = eventsNear(context, evidence, context.announcements.made, FRESH_MS);
   const fits = fresh.map(({ terms }, index) => ({ index, weight: topics.weightOf(terms, stories) }));
   const compared = fits.sort((a, b) => b.weight - a.weight || b.index - a.index).slice(0, COMPARED_EVENTS);
   const events = compared.sort((a, b) => a.index - b.index).map(({ index }) => fresh[index]);

@@ -3,7 +3,7 @@ import type { Evidence } from '../significance.ts';
 import type { ReviewContext } from './context.ts';
 import { type Label, labelsOf } from './labels.ts';
 
-/** How many of a term's stories are read to judge and label it. At most 31, since follow-ups.ts gives each a bit. */
+/** How many of a term's stories are read to judge and label it. */
 export const SAMPLE = 30;
 
 /** A label with its own counts. Where stories have authors, they count people. */

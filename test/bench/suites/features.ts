@@ -12,12 +12,17 @@ import { node, python, termstream } from '../harness/programs.ts';
 import { type Servers, withServers } from '../harness/servers.ts';
 import { figure, verdict } from '../harness/table.ts';
 
-const USUAL_DOCUMENTS = 5000;
+const USUAL_DOCUMENTS = 3000;
 /** Ten times the work, and room for caches that no longer hold it. */
 const MOST_GROWTH = 15;
 
 /** Seconds, by interface and feature. */
 type Times = Map<string, number>;
+
+function note(times: Times, name: string, seconds: number): void {
+  times.set(name, seconds);
+  console.error(`${name}: ${figure(seconds)} s`);
+}
 
 const wordsOf = ({ documents }: Corpus, index: number): string[] => documents[index].text.split(/[ .]+/);
 /** A phrase of the last document, so that the last event matches. */
@@ -29,7 +34,7 @@ const queryOf = (corpus: Corpus): string =>
 async function timed(times: Times, name: string, work: () => Promise<unknown>): Promise<void> {
   const start = performance.now();
   await work();
-  times.set(name, (performance.now() - start) / 1000);
+  note(times, name, (performance.now() - start) / 1000);
 }
 
 async function exportsOf({ documents, path }: Corpus): Promise<Record<string, string[]>> {
@@ -61,11 +66,11 @@ async function timeFiles(corpus: Corpus, times: Times): Promise<void> {
     filler: ['filler', path],
   };
   for (const [name, args] of Object.entries(commands)) {
-    times.set(`files: ${name}`, (await wholeProcess(termstream(...args), documents.length)()).seconds);
+    note(times, `files: ${name}`, (await wholeProcess(termstream(...args), documents.length)()).seconds);
   }
   const lines = await selfTimedEach(node('library-features.mjs', path, queryOf(corpus)));
   for (const [i, name] of ['StorylineTracker', 'matcher', 'fit and filler'].entries()) {
-    times.set(`library: ${name}`, lines[i].seconds);
+    note(times, `library: ${name}`, lines[i].seconds);
   }
 }
 
@@ -74,7 +79,7 @@ async function timeService(corpus: Corpus, times: Times, servers?: Servers): Pro
   const query = queryOf(corpus);
   const deployment = await Deployment.start(CLI, servers);
   await deployment.addRule(query);
-  times.set(`${backend}: serve`, (await deployment.ingest(corpus)).seconds);
+  note(times, `${backend}: serve`, (await deployment.ingest(corpus)).seconds);
   if (!servers) {
     await timed(times, 'HTTP: the first query, which loads the window', () => deployment.get('search'));
     for (const path of [
@@ -99,7 +104,7 @@ async function timeService(corpus: Corpus, times: Times, servers?: Servers): Pro
   await deployment.stop(async (flags) => {
     const commands = [['rebuild', '--dictionary', tempFile('a.txt', 'New Name\n')], ...(servers ? [] : [['purge']])];
     for (const args of commands) {
-      times.set(`${backend}: ${args[0]}`, (await wholeProcess(termstream(...args, ...flags), 1)()).seconds);
+      note(times, `${backend}: ${args[0]}`, (await wholeProcess(termstream(...args, ...flags), 1)()).seconds);
     }
   });
 }
