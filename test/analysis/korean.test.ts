@@ -102,6 +102,7 @@ describe('a Korean word with two readings', () => {
     3 명의 학생 => 3 학생
     피해를 입은 농가 => 피해 입다 농가`),
   )('is read by the word before it: %s gives %s', (text, terms) => {
+    expect(termsOf(text.normalize('NFD'))).toBe(terms);
     expect(termsOf(text)).toBe(terms);
   });
 });

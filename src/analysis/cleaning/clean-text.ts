@@ -1,3 +1,4 @@
+import { composed } from '../auto/names.ts';
 import { withoutChatMarkup } from './chat.ts';
 import { withoutHtml } from './html.ts';
 import { joinBrokenWords } from './hyphenation.ts';
@@ -12,6 +13,9 @@ import { withoutWikiMarkup } from './wiki.ts';
 /** Most headlines and short messages have none of these, and need no step. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes start with them
 const MARKUP_SIGN = /[\n<@/[{`_\x1b\x08]|[&:][^ ]/;
+
+/** Combining accents and Hangul vowels, as macOS may write them. Rules that look at neighbouring letters need them composed. */
+const DECOMPOSED = /[\u0300-\u036f\u1161-\u1175]/;
 
 /** The order matters: mail is recognised by its addresses, and markup by its links, so links go last. */
 const STEPS = [
@@ -32,7 +36,7 @@ const STEPS = [
  * the pattern, and it repeats a plain character class: V8 needs stack for each round of a group, or of a class under /u.
  */
 export function cleanText(given: string): string {
-  let text = given;
+  let text = DECOMPOSED.test(given) ? composed(given) : given;
   if (MARKUP_SIGN.test(text) || SUBJECT_PREFIX.test(text)) for (const step of STEPS) text = step(text);
   else if (text.includes('.')) text = withoutLinks(text);
   return withoutPersonalNumbers(text);
