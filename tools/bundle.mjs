@@ -13,7 +13,9 @@ const THREADS = ['cli/stage-thread.ts', 'backends/kafka/client/membership-thread
  * millisecond on a file, and V8 folds only a file's own constants.
  */
 const CHUNKS = {
-  settings: /src.(stages.registry|config.resolve)\.ts$/,
+  // `termstream/events` needs these, and must not load the others.
+  plain: /src.(events.dead-letter-ids|output.terminal-text)\.ts$/,
+  settings: /src.(stages.registry|config.resolve|cli.(progress|logger))\.ts$/,
   analysis: /src.(analysis.auto.index|keywords.extractor|copies.signature|weighting.model)\.ts$/,
   vectorize: /src.stages.vectorize.stage\.ts$/,
   files: /src.cli.input.read\.ts$/,

@@ -11,10 +11,10 @@ const DAY_MS = 86_400_000;
 const [QUOTE, COMMA, COLON, MINUS, POINT, ZERO, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY] = Buffer.from('",:-.0\\[]');
 
 /** The four digits of each number below 10,000, as one little-endian word. */
-const DIGITS = Uint32Array.from({ length: 10_000 }, (_, n) => {
-  const [a, b, c, d] = [(n / 1000) | 0, ((n / 100) | 0) % 10, ((n / 10) | 0) % 10, n % 10];
-  return 0x30303030 + a + (b << 8) + (c << 16) + (d << 24);
-});
+const DIGITS = new Uint32Array(10_000).map(
+  (_, n) =>
+    0x30303030 + ((n / 1000) | 0) + ((((n / 100) | 0) % 10) << 8) + ((((n / 10) | 0) % 10) << 16) + ((n % 10) << 24),
+);
 
 /** Writes JSON straight into bytes: several times faster than `JSON.stringify` on arrays of numbers and terms. */
 export class JsonWriter {
