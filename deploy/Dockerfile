@@ -3,7 +3,7 @@ FROM node:24-slim AS build
 WORKDIR /build
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
-COPY build.mjs tsconfig.json ./
+COPY build.mjs bundle.mjs tsconfig.json ./
 COPY src src
 RUN node build.mjs && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 

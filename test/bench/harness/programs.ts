@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join, parse } from 'node:path';
-import { bundle } from '../../../tools/bundle.mjs';
+import { bundle } from '../../../bundle.mjs';
 import { run } from '../../support/child.ts';
 import { WITHOUT_SETTINGS } from '../../support/cli.ts';
 import { cacheFolder, fillOnce, mavenClassPath } from '../../support/downloads.ts';

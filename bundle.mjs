@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 
-const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
+const SOURCE = fileURLToPath(new URL('src', import.meta.url));
 /** Of all packages, only the part of zod that settings use is bundled. */
 const SETTINGS_ZOD = join(SOURCE, 'config', 'zod.ts');
 /** The code opens these as files beside itself. */
