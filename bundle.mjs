@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 
@@ -20,6 +20,7 @@ const CHUNKS = {
   vectorize: /src.stages.vectorize.stage\.ts$/,
   files: /src.cli.input.read\.ts$/,
 };
+const isPackage = (name) => !name.startsWith('.') && !isAbsolute(name);
 const isData = (path) => /\.(lua|json|txt|bin)$/.test(path) && !/^dashboard|NOTICE/.test(path);
 
 /**
@@ -31,7 +32,7 @@ export async function bundle(entries) {
   const { output } = await build({
     input: { ...entries, ...Object.fromEntries(threads) },
     platform: 'node',
-    external: (name, importer, isResolved) => !isResolved && /^[^./]/.test(name) && importer !== SETTINGS_ZOD,
+    external: (name, importer, isResolved) => !isResolved && isPackage(name) && importer !== SETTINGS_ZOD,
     preserveEntrySignatures: 'strict',
     write: false,
     output: {
