@@ -13,8 +13,7 @@ export async function loadAnalyzer(options: AnalyzerOptions): Promise<AnalyzerFa
   if (analyzer === 'auto') return loadAutoAnalyzer(options);
   if (options.dictionary?.length) throw new Error(`A dictionary needs the auto analyzer; ${analyzer} cannot use one.`);
   if (options.synonyms?.length) throw new Error(`Synonyms need the auto analyzer; ${analyzer} cannot use them.`);
-  const listed = options.stopWords !== undefined || options.extraStopWords !== undefined;
-  const stopWords = listed ? resolveStopWords(options) : new Set<string>();
+  const stopWords = resolveStopWords(options);
   const fingerprint = fingerprintOf(analyzer, VERSION, ngrams, [...stopWords].sort());
   if (analyzer === 'char') {
     if (stopWords.size > 0) throw new Error('The char analyzer has no words, so it cannot leave out stop words.');

@@ -1,3 +1,3 @@
-// The part of zod that settings use. The build makes one file of it, since all of zod is a quarter of a command's start-up.
+// The part of zod that settings use. The build bundles it, since loading all of zod would slow every command's start.
 export type { output, ZodType } from 'zod';
 export { array, boolean, enum, NEVER, number, preprocess, string, stringbool, union, unknown } from 'zod';

@@ -78,6 +78,13 @@ export function usageOf(pid: number): Omit<Usage, 'seconds'> {
   return { cpuSeconds: (Number(user) + Number(system)) / TICKS_A_SECOND, peakBytes: Number(peak?.[1]) * 1024 };
 }
 
+/** Milliseconds. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 export function quantile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);
   const place = (sorted.length - 1) * share;

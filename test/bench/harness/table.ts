@@ -22,3 +22,11 @@ export function markdownTable(rows: readonly Row[]): string {
 export function verdict(goal: string, met: boolean): string {
   return `${goal}: ${met ? 'met' : 'MISSED'}`;
 }
+
+/** Ten times the work, and room for caches that no longer hold it. */
+const MOST_GROWTH = 15;
+
+/** For the time at ten times the size, as a multiple of the usual time. */
+export function growthVerdict(growth: number): string {
+  return verdict(`under ${MOST_GROWTH}`, growth < MOST_GROWTH);
+}

@@ -7,14 +7,12 @@ import type { Suite } from '../harness/bench.ts';
 import { type Corpus, corpusOf } from '../harness/corpus.ts';
 import { Deployment, PATIENCE } from '../harness/deployment.ts';
 import { generateDocuments } from '../harness/generated-text.ts';
-import { selfTimedEach, wholeProcess } from '../harness/measure.ts';
+import { selfTimedEach, timed, wholeProcess } from '../harness/measure.ts';
 import { node, python, termstream } from '../harness/programs.ts';
 import { type Servers, withServers } from '../harness/servers.ts';
-import { figure, verdict } from '../harness/table.ts';
+import { figure, growthVerdict } from '../harness/table.ts';
 
 const USUAL_DOCUMENTS = 3000;
-/** Ten times the work, and room for caches that no longer hold it. */
-const MOST_GROWTH = 15;
 
 /** Seconds, by interface and feature. */
 type Times = Map<string, number>;
@@ -31,10 +29,8 @@ const queryOf = (corpus: Corpus): string =>
     .slice(0, 4)
     .join(' ')}"`;
 
-async function timed(times: Times, name: string, work: () => Promise<unknown>): Promise<void> {
-  const start = performance.now();
-  await work();
-  note(times, name, (performance.now() - start) / 1000);
+async function noteTimeOf(times: Times, name: string, work: () => Promise<unknown>): Promise<void> {
+  note(times, name, (await timed(work)) / 1000);
 }
 
 async function exportsOf({ documents, path }: Corpus): Promise<Record<string, string[]>> {
@@ -81,7 +77,7 @@ async function timeService(corpus: Corpus, times: Times, servers?: Servers): Pro
   await deployment.addRule(query);
   note(times, `${backend}: serve`, (await deployment.ingest(corpus)).seconds);
   if (!servers) {
-    await timed(times, 'HTTP: the first query, which loads the window', () => deployment.get('search'));
+    await noteTimeOf(times, 'HTTP: the first query, which loads the window', () => deployment.get('search'));
     for (const path of [
       `search?${new URLSearchParams({ q: query })}`,
       'keywords',
@@ -89,14 +85,14 @@ async function timeService(corpus: Corpus, times: Times, servers?: Servers): Pro
       'storylines',
       'activity',
     ]) {
-      await timed(times, `HTTP: /api/${path.split('?')[0]}`, () => deployment.get(path));
+      await noteTimeOf(times, `HTTP: /api/${path.split('?')[0]}`, () => deployment.get(path));
     }
   }
   for (const args of [['search', query], ['digest'], ...(servers ? [] : [['alerts', 'try', query]])]) {
     const name = args.filter((word) => word !== query).join(' ');
-    await timed(times, `${client}: ${name}`, () => deployment.client(...args).succeeded());
+    await noteTimeOf(times, `${client}: ${name}`, () => deployment.client(...args).succeeded());
   }
-  await timed(times, `${client}: subscribe --match, a phrase`, async () => {
+  await noteTimeOf(times, `${client}: subscribe --match, a phrase`, async () => {
     const subscriber = deployment.client('subscribe', 'keywords', '--from-beginning', '--match', query);
     await subscriber.waitForOutput(new RegExp(`"id":"${corpus.documents.at(-1)?.id}"`), PATIENCE);
     await subscriber.stop();
@@ -123,8 +119,7 @@ export const suite: Suite = {
       }
       const rows = Array.from(small, ([name, seconds]) => {
         const growth = (large.get(name) as number) / seconds;
-        const target = verdict(`under ${MOST_GROWTH}`, growth < MOST_GROWTH);
-        return { '': name, seconds, 'seconds at ten times': large.get(name), growth, target };
+        return { '': name, seconds, 'seconds at ten times': large.get(name), growth, target: growthVerdict(growth) };
       });
       bench.table(`${figure(sizes[0])} generated documents of 130 words, one round`, rows);
     }),

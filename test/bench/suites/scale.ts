@@ -3,10 +3,7 @@ import { corpusOf } from '../harness/corpus.ts';
 import { generateDocuments, type TextShape } from '../harness/generated-text.ts';
 import { type Sample, wholeProcess } from '../harness/measure.ts';
 import { termstream } from '../harness/programs.ts';
-import { figure, type Row, verdict } from '../harness/table.ts';
-
-/** Ten times the work, and room for caches that no longer hold it. */
-const MOST_GROWTH = 15;
+import { figure, growthVerdict, type Row } from '../harness/table.ts';
 
 interface Dimension {
   readonly name: string;
@@ -45,7 +42,7 @@ export const suite: Suite = {
         'growth, less start-up': growth,
         'peak MB': small.peakBytes / 1e6,
         'peak MB at ten times': large.peakBytes / 1e6,
-        target: verdict(`under ${MOST_GROWTH}`, growth < MOST_GROWTH),
+        target: growthVerdict(growth),
       });
     }
     bench.table('`run` with default settings on generated text, one round', rows);

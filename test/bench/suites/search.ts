@@ -1,19 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench, Suite } from '../harness/bench.ts';
 import { DEFAULT_WINDOW, Server } from '../harness/embedded-server.ts';
-import { median, quantile, usageOf } from '../harness/measure.ts';
+import { median, quantile, timed, usageOf } from '../harness/measure.ts';
 import { searchQueries } from '../harness/search-queries.ts';
 import { type Row, verdict } from '../harness/table.ts';
 
 const QUERIES_OF_A_KIND = 200;
 const WARM_UP = 30;
 const MAX_QUERY_LENGTH = 4000;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 const searchPath = (query: string): string => `search?${new URLSearchParams({ q: query })}`;
 

@@ -7,7 +7,7 @@ import { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, 
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
 import { Casing, Link, TaggedWords } from './tagged-words.ts';
-import { frequencyOf, gapOf, joinedTraits, kindOf, nameLevelOf, withKind } from './traits.ts';
+import { frequencyOf, gapOf, isPlural, joinedTraits, kindOf, nameLevelOf, withKind } from './traits.ts';
 
 /** A longer text has enough nouns, so its verbs are never keywords. */
 const MOST_TOKENS_FOR_VERBS = 40;
@@ -139,7 +139,7 @@ export class Tagger {
       this.clause.take(Neighbour.modifier);
       return Role.adjective;
     }
-    this.clause.take(kind === Kind.plural || kind === Kind.pluralOrVerb ? Kind.plural : Neighbour.name);
+    this.clause.take(isPlural(traits) ? Kind.plural : Neighbour.name);
     return Role.noun;
   }
 
