@@ -29,15 +29,17 @@ export async function unkeyedProducer(brokers, topic, partitionOf) {
   await producer.connect();
   onTestFinished(() => producer.disconnect());
   let time = Date.now() - 600_000;
-  return (documents) =>
-    producer.send({
-      topic,
-      messages: documents.map((document) => ({
-        partition: partitionOf(document),
-        timestamp: String(time++),
-        value: typeof document === 'string' ? document : JSON.stringify(document),
-      })),
-    });
+  return async (documents) => {
+    const all = documents.map((document) => ({
+      partition: partitionOf(document),
+      timestamp: String(time++),
+      value: typeof document === 'string' ? document : JSON.stringify(document),
+    }));
+    // One partition at a time. If one has no leader yet, kafkajs sends the whole request again, and the others get it twice.
+    for (const own of new Set(all.map(({ partition }) => partition))) {
+      await producer.send({ topic, messages: all.filter(({ partition }) => partition === own) });
+    }
+  };
 }
 
 export async function expectCounts(pipeline, documents) {
