@@ -31,9 +31,9 @@ export class Announcements {
 
   /** Those that have any of the terms, the earliest first. */
   having(terms: readonly string[]): Announcement[] {
-    const isFound = new Uint8Array(this.made.length);
-    for (const term of terms) for (const index of this.byTerm.get(term) ?? []) isFound[index] = 1;
-    return this.made.filter((_, index) => isFound[index] === 1);
+    const found = new Set<number>();
+    for (const term of terms) for (const index of this.byTerm.get(term) ?? []) found.add(index);
+    return Array.from(Int32Array.from(found).sort(), (index) => this.made[index]);
   }
 
   followUp(announcement: Announcement, term: string): void {

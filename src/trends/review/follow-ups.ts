@@ -76,9 +76,10 @@ export function eventWithStories(
   const forms = sameStemForms(vocabulary.terms[evidence.term]);
   const common = termsInAtLeast(TELLING_SHARE * stories.length, stories, vocabulary.terms);
   const events = announcements.having([...forms, ...common]);
+  const withTerm = new Set(announcements.having(forms));
   const fresh = new Set(eventsNear(context, evidence, events, FRESH_MS));
   return eventsNear(context, evidence, events, Number.POSITIVE_INFINITY).find((event) => {
-    const hasTerm = event.terms.some((term) => forms.includes(term));
+    const hasTerm = withTerm.has(event);
     if (hasTerm === fresh.has(event)) return hasTerm;
     const telling = event.terms.slice(0, TELLING_TERMS);
     if (!telling.some((term) => common.has(term))) return false;
@@ -115,7 +116,10 @@ export function eventOnTopic(
 ): Announcement | undefined {
   const { term, span } = evidence;
   const fresh = eventsNear(context, evidence, context.announcements.made, FRESH_MS);
-  const fits = fresh.map(({ terms }, index) => ({ index, weight: topics.weightOf(terms, stories) }));
+  if (fresh.length === 0) return undefined;
+  const centroid = topics.centroidOf(stories);
+  const lists = fresh.map(({ terms }) => terms);
+  const fits = topics.weightsIn(centroid, lists).map((weight, index) => ({ index, weight }));
   const compared = fits.sort((a, b) => b.weight - a.weight || b.index - a.index).slice(0, COMPARED_EVENTS);
   const events = compared.sort((a, b) => a.index - b.index).map(({ index }) => fresh[index]);
   return events.find(({ start, terms }) => {
@@ -123,10 +127,7 @@ export function eventOnTopic(
     if (lead === undefined) return false;
     const theirs = storiesWith(context.recent, lead, start - FRESH_MS, span.start + span.lengthMs, SAMPLE);
     // A round-up of the day's news has both terms, and says nothing of whether they belong together.
-    const cosine = topics.cosine(
-      stories,
-      theirs.filter((story) => !story.terms.includes(term)),
-    );
-    return cosine >= leastCosine;
+    const others = theirs.filter((story) => !story.terms.includes(term));
+    return topics.cosine(centroid, others) >= leastCosine;
   });
 }

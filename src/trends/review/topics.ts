@@ -12,79 +12,89 @@ export const HEADLINE_TERMS = 10;
 
 /** In parallel arrays. */
 interface Vector {
-  readonly terms: number[];
+  readonly terms: readonly number[];
   readonly weights: number[];
 }
 
 /** By term id. It is all zeros between calls. */
 let sums = new Float64Array(0);
+/** By term id: its idf, and the number of the review in which that was worked out. */
+let idfs = new Float64Array(0);
+let idfReviews = new Float64Array(0);
+let reviews = 0;
+/** Of each of a story's terms. A busy feed has its stories read by many reviews. */
+const prominences = new WeakMap<Story, readonly number[]>();
 
 /** Tells whether stories are about one thing, by the cosine of their vectors. Make one for each review. */
 export class Topics {
   private readonly vocabulary: TrendVocabulary;
   private readonly timeline: Timeline;
   private readonly reader: StoryReader;
-  private readonly centroids = new Map<readonly Story[], Map<number, number>>();
-  private readonly idf = new Map<number, number>();
+  private readonly review = ++reviews;
 
   constructor(vocabulary: TrendVocabulary, timeline: Timeline, reader: StoryReader) {
     this.vocabulary = vocabulary;
     this.timeline = timeline;
     this.reader = reader;
     sums = withRoom(sums, vocabulary.terms.length);
+    idfs = withRoom(idfs, vocabulary.terms.length);
+    idfReviews = withRoom(idfReviews, vocabulary.terms.length);
   }
 
   /** For each story, its mean cosine with the others, with the terms `without` left out. */
   centralities(stories: readonly Story[], without: readonly string[]): number[] {
-    const vectors = stories.map((story) => this.vectorOf(story, without));
-    const sum = byTerm(sumOf(vectors));
-    return vectors.map((vector) => (dot(vector, sum) - squareOf(vector)) / Math.max(1, vectors.length - 1));
+    const ids = without.flatMap((term) => this.vocabulary.find(term) ?? []);
+    const vectors = stories.map((story) => this.vectorOf(story, ids));
+    const products = dotsOf(vectors, sumOf(vectors));
+    return vectors.map((vector, i) => (products[i] - squareOf(vector)) / Math.max(1, vectors.length - 1));
   }
 
-  /** The cosine between the centroids of two sets of stories. That of the first is kept for the next call. */
-  cosine(a: readonly Story[], b: readonly Story[]): number {
-    return dot(this.centroidOf(b), this.keptCentroidOf(a));
+  centroidOf(stories: readonly Story[]): Vector {
+    return normalize(sumOf(stories.map((story) => this.vectorOf(story, []))));
   }
 
-  /** The sum of some terms' weights in the centroid of the stories. It is far cheaper than a cosine. */
-  weightOf(terms: readonly string[], stories: readonly Story[]): number {
-    const centroid = this.keptCentroidOf(stories);
-    return terms.reduce((sum, term) => sum + (centroid.get(this.vocabulary.find(term) ?? -1) ?? 0), 0);
+  /** The cosine between a centroid and that of some stories. */
+  cosine(centroid: Vector, stories: readonly Story[]): number {
+    return dotsOf([this.centroidOf(stories)], centroid)[0];
   }
 
-  private centroidOf(stories: readonly Story[]): Vector {
-    return normalized(sumOf(stories.map((story) => this.vectorOf(story, []))));
+  /** For each list of terms, the sum of their weights in a centroid. It is far cheaper than a cosine. */
+  weightsIn({ terms, weights }: Vector, lists: readonly (readonly string[])[]): number[] {
+    const byTerm = new Map<string, number>();
+    for (const [i, id] of terms.entries()) byTerm.set(this.vocabulary.terms[id], weights[i]);
+    return lists.map((list) => list.reduce((sum, term) => sum + (byTerm.get(term) ?? 0), 0));
   }
 
-  private keptCentroidOf(stories: readonly Story[]): Map<number, number> {
-    const centroid = this.centroids.get(stories) ?? byTerm(this.centroidOf(stories));
-    this.centroids.set(stories, centroid);
-    return centroid;
+  private vectorOf(story: Story, without: readonly number[]): Vector {
+    const { terms } = story;
+    const weights = this.prominencesOf(story).slice();
+    for (let i = 0; i < terms.length; i++) weights[i] *= this.idfOf(terms[i]);
+    for (const id of without) if (terms.includes(id)) weights[terms.indexOf(id)] = 0;
+    return normalize({ terms, weights });
   }
 
-  private vectorOf(story: Story, without: readonly string[]): Vector {
+  private prominencesOf(story: Story): readonly number[] {
     // A short story is all headline, and need not be read.
-    const isShort = story.terms.length <= HEADLINE_TERMS;
-    const [headline, keywords] = isShort ? [] : [this.reader.headline(story).terms, this.reader.keywords(story).terms];
-    const vector: Vector = { terms: [], weights: [] };
-    for (const id of story.terms) {
+    if (story.terms.length <= HEADLINE_TERMS) return story.terms.map(() => PROMINENCE.headline);
+    const known = prominences.get(story);
+    if (known) return known;
+    const [headline, keywords] = [this.reader.headline(story).terms, this.reader.keywords(story).terms];
+    const found = story.terms.map((id) => {
       const term = this.vocabulary.terms[id];
-      const prominence = isShort || headline?.has(term) ? 'headline' : keywords?.has(term) ? 'keyword' : 'body';
-      const weight = without.includes(term) ? 0 : PROMINENCE[prominence] * this.idfOf(id);
-      if (weight <= 0) continue;
-      vector.terms.push(id);
-      vector.weights.push(weight);
-    }
-    return normalized(vector);
+      return PROMINENCE[headline.has(term) ? 'headline' : keywords.has(term) ? 'keyword' : 'body'];
+    });
+    prominences.set(story, found);
+    return found;
   }
 
   private idfOf(id: number): number {
-    const known = this.idf.get(id);
-    if (known !== undefined) return known;
-    const { stories, totals } = this.timeline;
-    const idf = isNumberOrDate(this.vocabulary.terms[id]) ? 0 : Math.log((stories + 1) / Math.max(1, totals[id]));
-    this.idf.set(id, idf);
-    return idf;
+    if (idfReviews[id] !== this.review) {
+      const { stories, totals } = this.timeline;
+      const isFigure = isNumberOrDate(this.vocabulary.terms[id]);
+      idfs[id] = isFigure ? 0 : Math.max(0, Math.log((stories + 1) / Math.max(1, totals[id])));
+      idfReviews[id] = this.review;
+    }
+    return idfs[id];
   }
 }
 
@@ -92,7 +102,7 @@ function sumOf(vectors: readonly Vector[]): Vector {
   const all: number[] = [];
   for (const { terms, weights } of vectors) {
     for (let i = 0; i < terms.length; i++) {
-      if (sums[terms[i]] === 0) all.push(terms[i]);
+      if (sums[terms[i]] === 0 && weights[i] > 0) all.push(terms[i]);
       sums[terms[i]] += weights[i];
     }
   }
@@ -101,19 +111,22 @@ function sumOf(vectors: readonly Vector[]): Vector {
   return { terms: all, weights };
 }
 
-function byTerm({ terms, weights }: Vector): Map<number, number> {
-  return new Map(terms.map((term, i) => [term, weights[i]]));
-}
-
-function dot({ terms, weights }: Vector, other: ReadonlyMap<number, number>): number {
-  return terms.reduce((sum, term, i) => sum + weights[i] * (other.get(term) ?? 0), 0);
+/** The dot product of each of `vectors` with `other`. */
+function dotsOf(vectors: readonly Vector[], other: Vector): number[] {
+  for (let i = 0; i < other.terms.length; i++) sums[other.terms[i]] = other.weights[i];
+  const products = vectors.map(({ terms, weights }) => terms.reduce((sum, id, i) => sum + weights[i] * sums[id], 0));
+  for (const id of other.terms) sums[id] = 0;
+  return products;
 }
 
 function squareOf({ weights }: Vector): number {
   return weights.reduce((sum, weight) => sum + weight * weight, 0);
 }
 
-function normalized(vector: Vector): Vector {
-  const length = Math.sqrt(squareOf(vector));
-  return { terms: vector.terms, weights: vector.weights.map((weight) => weight / length) };
+/** In place. A vector of zeros stays one. */
+function normalize(vector: Vector): Vector {
+  const { weights } = vector;
+  const length = Math.sqrt(squareOf(vector)) || 1;
+  for (let i = 0; i < weights.length; i++) weights[i] /= length;
+  return vector;
 }

@@ -12,7 +12,7 @@ import { node, python, termstream } from '../harness/programs.ts';
 import { type Servers, withServers } from '../harness/servers.ts';
 import { figure, growthVerdict } from '../harness/table.ts';
 
-const USUAL_DOCUMENTS = 3000;
+const USUAL_DOCUMENTS = 5000;
 
 /** Seconds, by interface and feature. */
 type Times = Map<string, number>;
