@@ -8,7 +8,7 @@ import { sharedCall } from './shared-call.ts';
 import { type FollowOptions, follow, type PartitionBatch } from './subscription.ts';
 
 /** How old its knowledge of deletes may be while a stream flows. Asking the log for every batch would delay each. */
-export const STREAM_STALE_MS = 250;
+const STREAM_STALE_MS = 250;
 const RETRY_MS = 1000;
 
 /** The one way to read events for a user: it takes deleted documents out of them. */

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Destination } from '../config/webhook-settings.ts';
 import { type AlertEvent, alertKind } from '../events/alert-event.ts';
 import { deadLetterOf } from '../events/dead-letter-encoder.ts';
-import { type EventReader, STREAM_STALE_MS } from '../runtime/event-reader.ts';
+import type { EventReader } from '../runtime/event-reader.ts';
 import { backOff, pause, retry } from '../runtime/retry.ts';
 import { runTogether } from '../runtime/together.ts';
 import { checkFormat, hasCode, isRetriable } from '../storage/errors.ts';
@@ -126,9 +126,9 @@ export class Delivery {
     await save();
   }
 
-  /** Undefined if nothing is to be sent: its document has been deleted, or its rule is gone. */
+  /** Undefined if its document has been deleted, or its rule is gone. It asks the log each time, as a post cannot be taken back. */
   private async asItIsNow(record: LogRecord): Promise<AlertEvent | undefined> {
-    const [{ value }] = await this.parts.reader.redact(alertKind, [record], STREAM_STALE_MS);
+    const [{ value }] = await this.parts.reader.redact(alertKind, [record]);
     const alert: AlertEvent | undefined = value ? JSON.parse(value.toString()) : undefined;
     if (!alert || (alert.redacted && alert.document)) return undefined;
     return (await this.parts.isWanted(alert, record.time)) ? alert : undefined;

@@ -73,6 +73,17 @@ it('follows no redirect, keeps a long backlog in order, and sends nothing of a d
   expect(new Set(receiver.requests.map(({ path }) => path))).toEqual(new Set(['/hook?key=hidden']));
 });
 
+it.each(backends())('on $name, a delete just before its alert is due keeps the alert back', async ({ place }) => {
+  const { receiver, emit, start, taken, log } = await open(await place());
+  receiver.answer = async ({ id }) => {
+    if (id === 'a') await log.append('deletions', deletionRecords([{ id: 'of-b', version: 2 }]));
+    return [200];
+  };
+  await emit(alertOf('a'), alertOf('b'), alertOf('c'));
+  await start('alerts');
+  expect(await taken(2)).toEqual(['a', 'c']);
+});
+
 it('gives up an alert only if the receiver refuses it and takes others', async () => {
   const { receiver, emit, start, taken, events, until } = await open();
   receiver.answer = ({ id, path }) =>

@@ -29,7 +29,7 @@ export async function startReceiver() {
       isSigned: isSigned(body, headers),
       time: Date.now(),
     };
-    const answer = receiver.answer(request);
+    const answer = await receiver.answer(request);
     receiver.requests.push(request);
     if (answer === 'drop') response.destroy();
     if (typeof answer === 'string') return;
