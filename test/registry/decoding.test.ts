@@ -344,6 +344,7 @@ describe('--schema', () => {
     await expect(readerOf({ schema: ARTICLE_PROTO })).rejects.toThrow(
       /set --schema-message .* one of "Key", "Article"/,
     );
+    await expect(readerOf({ schema: tempFile('b.proto', 'syntax = "proto3";') })).rejects.toThrow(/defines no message/);
   });
 
   it('names what is wrong with the file', async () => {

@@ -61,6 +61,7 @@ export function protobufFileSchema(path: string, text: string, name: string | un
   }
   complete(root, files);
   const declared = files[0].messageType.map((message) => root.lookupType(`${prefixOf(files[0])}.${message.name}`));
+  if (declared.length === 0 && !name) throw new Error('it defines no message');
   const isHeld = (type: protobuf.Type): boolean =>
     declared.some((other) => other !== type && other.fieldsArray.some(({ resolvedType }) => resolvedType === type));
   const candidates = name ? [root.lookup(name, protobuf.Type)] : declared.filter((type) => !isHeld(type));
