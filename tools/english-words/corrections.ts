@@ -3,7 +3,7 @@ import { wordList } from '../../src/analysis/stop-words.ts';
 
 /** They end in "s", but are not plurals. */
 export const SINGULARS: readonly string[] = wordList(`
-  aids alias always atlas bias canvas chaos christmas cosmos diabetes ethos headquarters herpes lens measles
+  aids alias always atlas bias canvas chaos christmas corps cosmos diabetes ethos headquarters herpes lens measles
   news rabies series species whereas
   sars mers kubernetes postgres jenkins nodejs macos centos windows
   adams algiers alps andes andreas angeles arkansas athens bahamas barbados bayes beatles brussels caracas carlos
@@ -13,7 +13,7 @@ export const SINGULARS: readonly string[] = wordList(`
   vegas wales williams hans morales
 `);
 
-/** Each plural that the rules would get wrong, with its singular. */
+/** Each plural that the rules would get wrong, with its singular. One that has a meaning of its own stays as it is. */
 export const IRREGULAR_PLURALS: readonly string[] = wordList(`
   men:man women:woman children:child feet:foot teeth:tooth mice:mouse geese:goose criteria:criterion
   phenomena:phenomenon corpora:corpus indices:index matrices:matrix vertices:vertex analyses:analysis crises:crisis
@@ -26,6 +26,9 @@ export const IRREGULAR_PLURALS: readonly string[] = wordList(`
   taxis:taxi israelis:israeli iraqis:iraqi saudis:saudi apis:api cpus:cpu gpus:gpu ads:ad
   clinics:clinic critics:critic epidemics:epidemic fabrics:fabric heuristics:heuristic metrics:metric
   pandemics:pandemic republics:republic topics:topic characteristics:characteristic catholics:catholic comics:comic
+  tactics:tactic corpses:corpse psyches:psyche vases:vase vises:vise appendices:appendix prognoses:prognosis
+  dwarves:dwarf hooves:hoof customs:customs goods:goods odds:odds premises:premises savings:savings
+  belongings:belongings surroundings:surroundings signings:sign thoughts:think
 `);
 
 /** Words in "-ing" and "-ed" that are nouns of their own, and so keep their endings. */
@@ -73,7 +76,7 @@ export const ADJECTIVES: readonly string[] = wordList(`
 `);
 
 /** Common words that are names more often than the sources say. */
-export const NAMES: readonly string[] = wordList('bush covid excel pence trump twitter');
+export const NAMES: readonly string[] = wordList('bush covid excel google pence trump twitter');
 
 /** Nouns of computing and commerce that the sources know only, or mostly, as verbs or adjectives. */
 export const NOUNS: readonly string[] = wordList(`

@@ -1,5 +1,6 @@
 // Makes src/analysis/auto/english/word-table.txt, whose format word-table.ts describes. docs/development.md has the steps.
 import { writeFileSync } from 'node:fs';
+import { resolveStopWords } from '../../src/analysis/stop-words.ts';
 import * as corrections from './corrections.ts';
 import { type PartOfSpeech, readUsage, readWordNet } from './sources.ts';
 import { formsInEd, formsInIng, formsInS } from './spelling.ts';
@@ -16,6 +17,7 @@ const LEAST_USE = { listed: 20, name: 150, other: 400, compound: 1800 };
 /** Of a verb's occurrences, the usual share of each form. */
 const VERB_FORMS = { plain: 0.38, inS: 0.09, inIng: 0.17, inEd: 0.36 };
 const NOUN_FORMS = { plain: 0.72, inS: 0.28 };
+const FUNCTION_WORDS = resolveStopWords({ stopWords: 'english' });
 
 if (process.argv.length !== 4) throw new Error('Give the dict folder of WordNet and the data folder of spaCy.');
 const lemmas = readWordNet(process.argv[2]);
@@ -62,7 +64,7 @@ function verbShareOf(base: string, written: string, form: 'plain' | 'inS'): numb
   const asVerb = Math.min(inIng / VERB_FORMS.inIng, hasPast ? inEd / VERB_FORMS.inEd : Number.POSITIVE_INFINITY);
   const byForms = Math.min(0.95, (asVerb * VERB_FORMS[form]) / (useOf(written) + 1));
   const verbs = tagged(base, 'verb') * VERB_FORMS[form];
-  if (isNew || (others === 0 && verbs < 0.2 && byForms < 0.15)) return Math.min(0.5, byForms);
+  if (isNew || verbs + others === 0 || (others === 0 && verbs < 0.2 && byForms < 0.15)) return Math.min(0.5, byForms);
   if (verbs > 40 * others) return 1;
   const trust = (verbs + others) / (verbs + others + 3);
   return (byForms + (trust * verbs) / (verbs + others)) / (1 + trust);
@@ -147,6 +149,20 @@ function addVerbForms(base: string): void {
   }
 }
 
+/**
+ * "Warning" and "warnings" must give one term. If the form in "-ing" is often a noun, as this one is, both keep that
+ * ending. Otherwise both are folded to the verb.
+ */
+function matchPluralsInIng(): void {
+  for (const [word, entry] of entries) {
+    const plural = entries.get(`${word}s`);
+    if (entry.letter !== 'g' || plural?.base !== word) continue;
+    const asNoun = (useOf(`${word}s`) * NOUN_FORMS.plain) / NOUN_FORMS.inS;
+    if (asNoun > useOf(word) / 4) entry.base = word;
+    else if (!FUNCTION_WORDS.has(entry.base)) plural.base = entry.base;
+  }
+}
+
 /** Words of one cluster are used alike, so each ambiguous word moves towards the mean of its cluster. */
 function smoothByCluster(): void {
   const clusters = new Map<string, Entry[]>();
@@ -182,7 +198,8 @@ function lineOf([word, { letter, base, verbShare }]: [string, Entry]): string {
   const clamp = (value: number, least: number, most: number): number =>
     Math.min(most, Math.max(least, Math.round(value)));
   const verbLevel = verbShare % 1 === 0 ? 7 * verbShare : clamp(3.5 + Math.log(verbShare / (1 - verbShare)), 1, 6);
-  const use = letter === 'p' ? Math.max(useOf(word), useOf(base)) : useOf(word);
+  const singular = word.endsWith('ings') ? word.slice(0, -1) : base;
+  const use = letter === 'p' ? Math.max(useOf(word), useOf(singular)) : useOf(word);
   const frequency = clamp(2 * Math.log10(use) - 4, 0, 7);
   return `${word} ${letter}${verbLevel}${frequency}${nameLevel(word)}${base === word ? '' : base}\n`;
 }
@@ -213,10 +230,12 @@ for (const word of words.sort((a, b) => a.length - b.length)) {
 }
 smoothByCluster();
 applyCorrections();
+matchPluralsInIng();
 // Endings say more of a word that WordNet lacks than "noun" does.
-for (const [word, { base }] of entries) {
+for (const [word, { base, letter }] of entries) {
   if (
     base === word &&
+    letter !== 'p' &&
     !lemmas.has(word) &&
     !corrections.SINGULARS.includes(word) &&
     nameLevel(word) < 2 &&
