@@ -162,8 +162,7 @@ export class AlphabeticReader {
     } else if (POSSESSIVE.test(text) && text.length > 2) {
       this.addPossessive(text, word);
     } else if (ELISION.test(text)) {
-      word.gap = Gap.pause;
-      this.addWhole(text.replace(ELISION, ''), word);
+      this.addElided(text, word);
     } else if (/[\p{L}\p{N}]/u.test(text)) {
       addToken(
         word,
@@ -184,13 +183,24 @@ export class AlphabeticReader {
     else addToken(word, text, base, kind, hasInnerCapital(text) ? NAME : usage);
   }
 
+  /** "L'eau" starts a phrase, but "d'Italia" goes on with a name. */
+  private addElided(text: string, word: Word): void {
+    const rest = text.replace(ELISION, '');
+    const isInName = /^d'\p{Lu}/u.test(text);
+    if (!isInName) word.gap = Gap.pause;
+    const count = word.tokens.length;
+    this.addWhole(rest, word);
+    const token = word.tokens[count];
+    if (isInName && token) token.text = `d'${token.text}`;
+  }
+
   private addPossessive(text: string, word: Word): void {
     const owner = text.slice(0, -2);
     const count = word.tokens.length;
     if (NAMES_IN_DISGUISE.includes(owner)) addName(owner, word);
     else this.addWhole(owner, word);
     const token = word.tokens.length > count ? word.tokens.at(-1) : undefined;
-    if (token && possessiveNames.has(token.term) && /^\p{Lu}/u.test(text)) {
+    if (token && possessiveNames.has(owner.toLowerCase()) && /^\p{Lu}/u.test(text)) {
       Object.assign(token, { text, kind: Kind.noun, usage: NAME });
       return;
     }

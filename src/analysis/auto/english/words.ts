@@ -29,6 +29,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     percent pct dollars dlr dlrs stg cent ct cts mln bln hundred thousand million billion trillion dozen
     minute hour day week month quarter year decade mile km kg lb lbs tonne ton yr yrs mths div hrs qtr qtrly qtly revs mthly shr shrs avg oper thous
     acre hectare quintal bushel gallon litre liter ounce kilogram kilometre kilometer kilo cwt bbl bpd dwt inch feet
+    kb mb mbps gbps mhz ghz kwh mph
   `),
   number: wordList(`
     nil zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -81,8 +82,8 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier
-    generation chapter article section title proposition resolution flight route highway terminal gate channel
-    war error windows python java android galaxy pixel
+    generation chapter article section title proposition resolution flight route highway interstate terminal gate channel
+    room pier season episode war error windows python java android galaxy pixel
   `),
   office: wordList(`
     president minister secretary chairman chairwoman chancellor premier governor senator representative congressman
@@ -93,7 +94,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     bank department dept ministry university college school academy institute museum library church house chamber court
     bureau board council office organization organisation association federation union center centre committee commission agency conference convention league society
     state republic kingdom district city gulf bay sea strait isle cape port hall bill declaration treaty agreement battle
-    duke prince princess queen king co cos corp inc ltd plc llc
+    county province township parish cathedral journal duke duchess archbishop prince princess queen king co cos corp inc ltd plc llc
   `),
   nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy'),
   general: wordList(`
@@ -106,6 +107,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     rise fall increase decrease decline comparison completion willingness path challenge sign word
     analyst observer lack tendency stead attempt extent progress struggle suggestion assumption outcome absence majority
     odds quest difficulty exception explanation whereabouts range feat
+    former latest recent previous
   `),
 };
 
@@ -123,8 +125,16 @@ export const HYPHENATED_TERMS: ReadonlyMap<string, string> = new Map([
 /** Names that end in "'s", which is shown with them. */
 export const POSSESSIVE_NAMES: readonly string[] = wordList(`
   mcdonald moody poor macy wendy kohl lowe denny domino levi lloyd sainsbury sotheby christie barron
-  alzheimer parkinson crohn hodgkin huntington asperger valentine
+  alzheimer parkinson crohn hodgkin huntington asperger valentine men women children people
 `);
+
+/** "And" before one of these is part of a name: Trinidad and Tobago. */
+export const SECOND_HALVES: readonly string[] = wordList(`
+  poor's tobago herzegovina barbuda nevis caicos futuna principe príncipe gamble gabbana wesson
+`);
+
+/** With "the", these end a person's name: Catherine the Great. */
+export const EPITHETS: readonly string[] = wordList('great terrible conqueror confessor elder younger baptist ripper');
 
 /** Their full stop ends no sentence, and they belong to the name that follows. */
 export const NAME_ABBREVIATIONS: readonly string[] = wordList('St Mt Ft');

@@ -187,7 +187,11 @@ export class Clause {
     if (mayBePast && before !== Kind.plural) odds += 2.5;
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
     if (hasVerbAhead(tokens, next, end)) return odds - 1;
-    if (form === Form.inS) return odds + 2;
+    const isAsLikely = !isHeadline && afterLevel >= Math.max(2, verbLevelOf(traits));
+    if (form === Form.inS && isAsLikely && isVerbWithoutObject(tokens, next, end)) return odds - 2;
+    if (form === Form.inS) return odds + (precedesAmount(tokens, next, end) ? 4.5 : 2);
+    // A team is a plural: "Arsenal sign Brazil striker".
+    if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;
     return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) ? 3 : 0);
   };
 }
@@ -198,6 +202,23 @@ for (const kind of [Kind.be, Kind.and, Kind.not, Kind.conjunction, Kind.stop, Ki
 
 function introducesNoun(before: number): boolean {
   return BEFORE_ADJECTIVES[before] === 0;
+}
+
+/** A currency sign is no token, but a pause before a number: "Bitcoin tops $90,000". */
+function precedesAmount(tokens: Int32Array, next: number, end: number): boolean {
+  return next < end && gapOf(tokens[next]) === Gap.pause && kindOf(tokens[next]) === Kind.number;
+}
+
+/** Whether a word may be a plain verb that has no object: "shares slip after the news", "stocks close higher". */
+function isVerbWithoutObject(tokens: Int32Array, at: number, end: number): boolean {
+  const kindAt = (token: number): number =>
+    token < end && gapOf(tokens[token]) < Gap.pause ? kindOf(tokens[token]) : Neighbour.pause;
+  const next = at + TOKEN_SIZE;
+  const after = kindAt(next);
+  if (precedesAmount(tokens, next, end)) return false;
+  if (kindAt(at) === Kind.adjective) return kindAt(after === Kind.adjective ? next + TOKEN_SIZE : next) > Kind.gerund;
+  const ends = after === Neighbour.pause || after === Kind.conjunction || after === Kind.adverb;
+  return kindAt(at) === Kind.nounOrVerb && ends;
 }
 
 /** Whether the rest of a clause has a word that is very likely its verb. */

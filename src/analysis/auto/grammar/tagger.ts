@@ -2,8 +2,10 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
+import { isInCompanyName, isInTicker } from './company-names.ts';
 import { dropLoneSyllables, isInDenial, startsKoreanPhrase } from './korean-rules.ts';
-import { casingOf, isInCompanyName, isInTicker, joinsNames, linkOf, roleInName, takesNumber } from './name-rules.ts';
+import { joinsNames } from './name-joiners.ts';
+import { casingOf, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
 import { Casing, Link, TaggedWords } from './tagged-words.ts';
@@ -49,7 +51,7 @@ export class Tagger {
       if (kind > Kind.predicate) {
         figures += +(kind === Kind.number);
         if (kind === Kind.number && phraseEnd === start && takesNumber(words, sequence, start, at)) {
-          this.addNumber(tokens, start);
+          this.addNumber(tokens, start, at);
           phraseEnd = at;
           continue;
         }
@@ -64,7 +66,7 @@ export class Tagger {
       const previous = phraseEnd === start ? words.traits[words.size - 1] : 0;
       let casing: number = Casing.plain;
       if (traits & CAPITAL)
-        casing = clause.isHeadline ? Casing.headline : casingOf(traits, clause.before, previous, next);
+        casing = clause.isHeadline ? Casing.headline : casingOf(sequence, start, traits, clause.before, previous, next);
       let role: number;
       if (casing === Casing.headline && isInCompanyName(sequence, start, at, gap >= Gap.bracket)) {
         clause.take(Neighbour.name);
@@ -113,10 +115,10 @@ export class Tagger {
     if (leastRole === Role.verb && allTraits & SYLLABIC) dropLoneSyllables(words);
   };
 
-  private addNumber(tokens: Int32Array, start: number): void {
+  private addNumber(tokens: Int32Array, start: number, end: number): void {
     const { clause, words } = this;
     const word = words.size - 1;
-    words.addTokens(tokens, start, start + TOKEN_SIZE);
+    words.addTokens(tokens, start, end);
     words.traits[word] = joinedTraits(words.traits[word], tokens[start], Group.withNumber);
     if (!clause.isHeadline) words.casings[word] = Casing.name;
     clause.take(Neighbour.name);

@@ -29,6 +29,7 @@ export const nameLevelOf = (traits: number): number => (traits >> NAME_LEVEL_SHI
 export const groupOf = (traits: number): number => traits >>> GROUP_SHIFT;
 export const isPlural = (traits: number): boolean =>
   kindOf(traits) === Kind.plural || kindOf(traits) === Kind.pluralOrVerb;
+export const isCapitalised = (traits: number): boolean => (traits & CAPITAL) !== 0 && kindOf(traits) < Kind.action;
 
 export function withKind(traits: number, kind: number): number {
   return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);
