@@ -17,6 +17,8 @@ describe('markup', () => {
     ['<https://ci.example.com/7?a=1&amp;b=2|nightly build> <mailto:a@b.io|a@b.io> <https://b.io>', 'nightly build'],
     ['done:white_check_mark: :+1::skin-tone-2: 완료:tada: :감사:', 'done 완료'],
     ['<@!80351110224678912> <@&165511591545143296> raid <t:1618953630:R> <a:wave:3929389> <:pog:2161546>', 'raid'],
+    ['[김철수] [오후 3:21] 배송 언제 와요\n[Dana Kim] [오전 11:02] 내일', '배송 언제 와요 내일'],
+    ['2025년 2월 3일 오후 3:21, 김철수 : 배송 : 지연\n2025. 2. 3. 15:22, 이영희 : 내일', '배송 지연 내일'],
     ['[the guide](https://a.io/x_(y) "Title") ![chart](img/c.png) [![ci](b.svg)](../ci)', 'the guide chart ci'],
     ['See [the guide][g1][^note]\n\n[g1]: https://a.io/guide "Guide"', 'See the guide'],
     ['```python\nraise timeout\n```\n- [x] __bold words__ user\\_id', 'raise timeout bold words user_id'],
@@ -81,6 +83,7 @@ describe('mail', () => {
     ['Disk full\r\n--\r\nJane Doe', 'Disk full'],
     ['Disk full\n\nBest regards,\nJane Doe\nAcme Inc.\n\nP.S. fan loud', 'Disk full P S fan loud'],
     ['Disk full\n\nSent from my iPhone', 'Disk full'],
+    ['Disk full\n\nGet Outlook for Android<https://aka.ms/AAb9ysg>', 'Disk full'],
     ['환불 문의\n\n감사합니다.\n홍길동 드림\n누리상사 영업팀', '환불 문의'],
     ['환불 문의\n\n나의 iPhone에서 보냄', '환불 문의'],
     [

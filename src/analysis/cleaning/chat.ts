@@ -30,10 +30,19 @@ const EMOJI = new RegExp(
   ].join('|'),
   'g',
 );
+const hasSender = sign(':', /:\d\d(?:\] |, [^\n]{1,30} : )/);
+/** KakaoTalk starts each message with its sender and time: in one way on a computer, and in another on a phone. */
+const SENDER = new RegExp(
+  [
+    String.raw`^\[[^[\]\n]{1,30}\] \[오[전후] \d\d?:\d\d\] `,
+    String.raw`^\d{4}[년.] \d\d?[월.] \d\d?[일.] (?:오[전후] )?\d\d?:\d\d, [^\n<]{1,30}? : (?=\S)`,
+  ].join('|'),
+  'gm',
+);
 
-/** Slack's and Discord's mentions, links and emoji, as their APIs and exports write them. */
+/** Mentions, links, emoji and senders, as the APIs and exports of Slack, Discord and KakaoTalk write them. */
 export function withoutChatMarkup(given: string): string {
-  let text = given;
+  let text = hasSender(given) ? given.replace(SENDER, '') : given;
   if (hasReference(text)) text = text.replace(LABELLED, '[$1]').replace(REFERENCE, REMOVED);
   if (hasEveryone(text)) text = text.replace(EVERYONE, REMOVED);
   return hasEmoji(text) ? text.replace(EMOJI, REMOVED) : text;

@@ -1,7 +1,7 @@
 const CLOSINGS =
   '(?:(?:Best|Kind|Warm|With (?:best|kind)) )?[Rr]egards|Best(?: [Ww]ishes)?|(?:Yours )?[Ss]incerely|Yours (?:faithfully|truly)|Cheers|(?:Many t|T)hanks(?: (?:and|&) [Rr]egards)?|Thank you|감사합니다|고맙습니다';
 const DEVICE =
-  'Sent from (?:my [\\w ]{2,40}|(?:Outlook|Mail|Yahoo Mail)[\\w ]{0,30})|Get Outlook for \\w{3,10}|(?:나의 |내 )?(?:iPhone|iPad|Galaxy|아이폰|갤럭시)에서 (?:보냄|보냈습니다)';
+  'Sent from (?:my [\\w ]{2,40}|(?:Outlook|Mail|Yahoo Mail)[\\w ]{0,30})|Get Outlook for \\w{3,10}(?: ?<https?://[\\w./]{1,25}>)?|(?:나의 |내 )?(?:iPhone|iPad|Galaxy|아이폰|갤럭시)에서 (?:보냄|보냈습니다)';
 /** A common family name and a given name, then "from": unlike 가격 올림, a rise in price. */
 const KOREAN_SENDER =
   '(?:[^\\s]{1,12} ){0,3}[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남노하][가-힣]{2} ?(?:드림|올림)';
