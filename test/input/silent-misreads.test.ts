@@ -127,6 +127,12 @@ describe('a list inside a JSON object', () => {
     );
   });
 
+  it('is not taken for one document with the title of its feed', async () => {
+    const posts = [{ content_html: '<p>Fares rise</p>' }, { content_html: '<p>Buses stop</p>' }];
+    const reasons = await reasonsFor('a.json', json({ title: 'Harbour News', items: posts }));
+    expect(reasons).toEqual(posts.map(() => expect.stringContaining('"content_html"')));
+  });
+
   it('stays part of a document that has contents of its own', async () => {
     const ticket = json({ id: 1, subject: 'Login broken', comments: items });
     expect(await read('a.json', ticket)).toEqual(['1:MISSING_TEXT']);

@@ -22,6 +22,10 @@ function fieldsOf(object: JsonObject, prefix = '', depth = 1): [path: string, va
   );
 }
 
+function holdsText(item: JsonObject): boolean {
+  return fieldsOf(item).some(([path, value]) => looksLikeText(path, value));
+}
+
 export function hasUsualListName(path: string): boolean {
   return USUAL_NAME.test(path);
 }
@@ -44,6 +48,9 @@ export function recordsPathIn(object: JsonObject, fields: FieldOptions): string 
   const isUsual = ([path]: [string, unknown]): boolean => USUAL_NAME.test(path);
   const choices = [withText.filter(isUsual)];
   if (!hasOwnContents(object, fields)) choices.push(withText, lists.filter(isUsual), lists);
+  // A feed or a chat has a title but no id, and its items may have their text under another name.
+  else if (fieldReader(fields.idField)(object) === undefined)
+    choices.push(lists.filter((list) => isUsual(list) && list[1].some(holdsText)));
   const best = choices.find((each) => each.length > 0);
   return best?.length === 1 ? best[0][0] : undefined;
 }
