@@ -18,6 +18,12 @@ describe('synonyms', () => {
     ['the US and the United States, with us', { 'united states': 2 }],
   ])('count %j as the first name', (text, counts) => expect(countsOf(text)).toEqual(counts));
 
+  it('are found with a space where their spelling has a seam', async () => {
+    const seamed = await Vectorizer.create({ synonyms: ['카톡, KakaoTalk', 'console, PS5', '아이폰, iPhone'] });
+    expect(countsOf('Kakao Talk, kakaotalk, PS 5, ps5, iPhones', seamed)).toEqual({ 카톡: 2, console: 2, 아이폰: 1 });
+    expect(seamed.keywords('They sell the iPhone 17').map(({ term }) => term)).toEqual(['iPhone 17']);
+  });
+
   it('give one keyword, as it was written', () => {
     const keywords = vectorizer.keywords('삼전이 올랐다. Samsung Electronics는 웃었다. 삼전은 반도체를 판다.');
     const names = keywords.map(({ term }) => term).filter((term) => /삼|Samsung/.test(term));

@@ -8,6 +8,8 @@ import type { WordReader } from './word-reader.ts';
 
 /** Room for a paragraph, such as a disclaimer that `filler` listed. */
 const LONGEST_IGNORED_LINE = 4000;
+/** People also write such a word with a space: KakaoTalk, PS5. */
+const SEAM = /\p{Ll}\p{Lu}|\p{L}\d/u;
 
 /** What the user's own lists say: the dictionary, the synonyms and the stop words. */
 export class UserWords {
@@ -82,7 +84,7 @@ export class UserWords {
         }
         this.firstNames.set(name, first).set(term ?? name, first);
         // A single word is better found by its term, which all its inflections have.
-        if (term !== undefined && !HANGUL.test(name) && !UNSPACED.test(name)) continue;
+        if (term !== undefined && !HANGUL.test(name) && !UNSPACED.test(name) && !SEAM.test(written)) continue;
         this.addName(written, first);
         if (/[ -][a-z]{2,}$/.test(name)) plurals.push([otherNumberOf(name), first]);
       }
