@@ -29,6 +29,7 @@ export const IRREGULAR_PLURALS: readonly string[] = wordList(`
   tactics:tactic corpses:corpse psyches:psyche vases:vase vises:vise appendices:appendix prognoses:prognosis
   dwarves:dwarf hooves:hoof customs:customs goods:goods odds:odds premises:premises savings:savings
   belongings:belongings surroundings:surroundings signings:sign thoughts:think
+  iphones:iphone ipads:ipad imacs:imac macbooks:macbook chromebooks:chromebook playstations:playstation xboxes:xbox
 `);
 
 /** Words in "-ing" and "-ed" that are nouns of their own, and so keep their endings. */
