@@ -20,7 +20,7 @@ import {
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
-import { isBrief, isNoKoreanKeyword, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
+import { isBrief, isNoKoreanKeyword, isPadding, isSideNoun, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
 const { adjective: ADJECTIVE, noun: NOUN } = Role;
 const { headline: HEADLINE, name: NAME } = Casing;
@@ -204,7 +204,9 @@ export class PhraseRanker {
     if (role === ADJECTIVE) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
     else if (role !== NOUN) form *= FORM.leadingVerbForm;
     if (tagged.casings[first] === HEADLINE && isLongText(tagged.allWords)) form *= FORM.onlyInHeadline;
-    return tagged.isGeneral(last) && tagged.casings[last] !== NAME ? form * FORM.generalHead : form;
+    return tagged.isGeneral(last) && tagged.casings[last] !== NAME && !isSideNoun(tagged, last)
+      ? form * FORM.generalHead
+      : form;
   };
 }
 

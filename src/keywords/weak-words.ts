@@ -22,11 +22,17 @@ export function isBrief({ allWords }: TaggedWords): boolean {
   return allWords <= BRIEF_WORDS;
 }
 
+/** Whether a word is a Korean noun that is mostly used in passing. It is marked as both general and frequent. */
+export function isSideNoun(tagged: TaggedWords, word: number): boolean {
+  return tagged.isGeneral(word) && tagged.isSyllabic(word) && tagged.frequency(word) >= COMMON_IN_SUMMARY;
+}
+
 /** Whether a candidate of one word is a general Korean noun, or in a short text a name that may be a misspelt verb. */
 export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candidate: number): boolean {
   const word = shown[candidate];
   if (!tagged.isSyllabic(word) || counts[candidate] === 0) return false;
-  return tagged.isGeneral(word) || (tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= SUMMARY_WORDS);
+  if (tagged.isGeneral(word)) return !isSideNoun(tagged, word);
+  return tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= SUMMARY_WORDS;
 }
 
 /** Whether a candidate of one word is a keyword only in a text that has no other. */
@@ -39,7 +45,7 @@ export function isWeak(
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
-    if (count === 0) return tagged.isGeneral(word) || !isBrief(tagged);
+    if (count === 0) return (tagged.isGeneral(word) && !tagged.isJoined(word)) || !isBrief(tagged);
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
   const inHeadline = tagged.casings[word] === HEADLINE;
@@ -95,9 +101,16 @@ export function isSubject({ counts, wholes, lengths, shown, tagged }: Candidates
 }
 
 /** Whether a candidate is one word that scores far below the best keyword of an article. In a book, all but the hero do. */
-export function isPadding({ lengths, shown, tagged }: Candidates, candidate: number, shareOfBest: number): boolean {
-  if (shareOfBest >= LEAST_SHARE_OF_BEST || lengths[candidate] > 1) return false;
+export function isPadding(
+  { counts, lengths, shown, tagged }: Candidates,
+  candidate: number,
+  shareOfBest: number,
+): boolean {
+  if (lengths[candidate] > 1) return false;
+  const word = shown[candidate];
+  if (isSideNoun(tagged, word) && counts[candidate] === 1) return true;
+  if (shareOfBest >= LEAST_SHARE_OF_BEST) return false;
   // In Korean only a frequent noun is, in a text of any length.
-  if (tagged.isSyllabic(shown[candidate])) return tagged.frequency(shown[candidate]) >= COMMON_IN_SUMMARY;
+  if (tagged.isSyllabic(word)) return tagged.frequency(word) >= COMMON_IN_SUMMARY;
   return tagged.allWords > SUMMARY_WORDS && tagged.allWords <= ARTICLE_WORDS;
 }

@@ -10,7 +10,7 @@ export const NAMES: readonly string[] = wordList(`
 export const NOUNS: readonly string[] = wordList(`
   앱 어플 렉 먹통 먹튀 먹방 갑질 가성비 강추 비추 노잼 꿀잼 존잼 존맛 존맛탱 핵노잼 노답 대박 짱 셀카 직구 택배 배송 환불 반품 로그인 로그아웃 업데이트
   비대면 돌봄 한부모 여야 리뷰 후기 댓글 악플 스포 맛집 알바 꿀팁 짝퉁 멘붕 힐링 웹툰 유튜버 페이 와이파이 블루투스 클라우드 플랫폼 스타트업 메타버스 챗봇
-  알림 나눔 새로고침 미리보기
+  극혐 존예 폭망 망작 꿀템 정주행 초딩 중딩 고딩 알림 나눔 새로고침 미리보기
 `);
 
 /** Everyday nouns that end like a particle or another piece of grammar, and would otherwise be read as a shorter noun with one. */
@@ -34,6 +34,17 @@ export const STEM_VARIANTS: Readonly<Record<string, string>> = {
   잼있: '재미있',
   잼나: '재미있',
   잼없: '재미없',
+  재미지: '재미있',
+  머싯: '멋있',
+  마싯: '맛있',
+  갠찬: '괜찮',
+  갠찮: '괜찮',
+  괜찬: '괜찮',
+  괜춘하: '괜찮',
+  갠춘하: '괜찮',
+  이뿌: '이쁘',
+  기엽: '귀엽',
+  귀욥: '귀엽',
   아니하: '않',
   안하: '않',
   허: '하',
@@ -49,6 +60,21 @@ export const INFORMAL_SPELLINGS: Readonly<Record<string, [spelling: string, shar
   '무엇/NP': [['뭐', 0.7]],
   '이것/NP': [['이거', 0.5]],
   '그것/NP': [['그거', 0.3]],
+  '너무/MA': [
+    ['넘', 0.1],
+    ['느무', 0.002],
+    ['졸라', 0.01],
+    ['존나', 0.01],
+  ],
+  '많이/MA': [['마니', 0.01]],
+  '그냥/MA': [['걍', 0.1]],
+  '좀/MA': [['쫌', 0.03]],
+  '때문/NNB': [
+    ['땜', 0.02],
+    ['떄문', 0.003],
+  ],
+  '마저/J': [['마져', 0.05]],
+  '밖에/J': [['바께', 0.01]],
   '말/VX': [['마', 0.1]],
   '도/J': [['두', 0.003]],
   '으로/J': [['으루', 0.002]],

@@ -188,7 +188,7 @@ export class WordChooser {
       like: morpheme,
       share: morpheme.share,
       isIrregular,
-      traits: 0,
+      traits: stemTraits(morpheme),
       cuts: 0,
     };
     if (word.tag === Tag.boundNoun && this.counters.has(form)) return { ...word, tag: Tag.counter };
@@ -283,5 +283,9 @@ export class WordChooser {
 }
 
 function other(form: string, tag: number, like: Morpheme, share: number): Word {
-  return { form, tag, like, share, isIrregular: false, traits: 0, cuts: 0 };
+  return { form, tag, like, share, isIrregular: false, traits: stemTraits(like), cuts: 0 };
+}
+
+function stemTraits({ tag }: Morpheme): number {
+  return tag === 'VA' ? Trait.adjective : 0;
 }

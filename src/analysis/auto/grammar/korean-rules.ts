@@ -1,11 +1,15 @@
-import { Group, Kind } from '../token.ts';
-import { CAPITAL, SYLLABIC } from '../word-cache.ts';
+import type { TokenSequence } from '../../analyzer.ts';
+import { Gap, Group, Kind } from '../token.ts';
+import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
-import { groupOf, kindOf, lettersOf } from './traits.ts';
+import { gapOf, groupOf, kindOf, lettersOf } from './traits.ts';
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
+const SHORTEST_LIST = 3;
+const IS_NOT = /^아[니닌닐님닙냐녀]/;
+const DENIAL_TOKENS = 3;
 
 /**
  * Whether a word makes a keyword with a negation, though its verb is too vague or light to be one: 안 나와요, 나오지 않아요.
@@ -17,10 +21,31 @@ export function isInDenial(traits: number, kindBefore: number, next: number): bo
   return kindOf(traits) === Kind.adverb && (kindBefore === Kind.negator || kindOf(next) === Kind.negator);
 }
 
-/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So does a word after a bullet such as "o". */
+/**
+ * Whether a word is an adjective before a noun, whose phrase it joins: 불친절한 직원. It is none if 아니다 follows soon, as in
+ * 좋은 건 아니다. The next token is at `next`.
+ */
+export function isKoreanModifier(traits: number, { tokens, texts, end }: TokenSequence, next: number): boolean {
+  if (!(traits & SYLLABIC) || kindOf(traits) !== Kind.vagueAdjective) return false;
+  const last = Math.min(end, next + DENIAL_TOKENS * TOKEN_SIZE);
+  for (let at = next; at < last && gapOf(tokens[at]) < Gap.sentence; at += TOKEN_SIZE) {
+    if (kindOf(tokens[at]) > Kind.predicate && IS_NOT.test(texts[tokens[at + 2]])) return false;
+  }
+  return true;
+}
+
+/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o". */
 export function startsKoreanPhrase(traits: number, previous: number): boolean {
   if (!(traits & SYLLABIC)) return false;
-  return groupOf(traits) === Group.nameStart || (lettersOf(previous) === 1 && !(previous & CAPITAL));
+  if (groupOf(traits) === Group.nameStart || kindOf(traits) === Kind.vagueAdjective) return true;
+  return lettersOf(previous) === 1 && !(previous & CAPITAL);
+}
+
+/** Parts the latest phrase, which a word for "all" follows, if it is long enough to be a list that lacks its commas. */
+export function partList({ links, roles, size }: TaggedWords): void {
+  let first = size - 1;
+  while (links[first] === Link.phrase && roles[first - 1] === Role.noun) first--;
+  if (size - first >= SHORTEST_LIST) links.fill(Link.none, first + 1, size);
 }
 
 /** A noun of one syllable has many meanings, so alone it is a keyword only where there are few other nouns. */

@@ -223,6 +223,11 @@ export class TaggedWords {
     return before === Kind.number || before === Kind.unit;
   }
 
+  /** Whether a word is more than one token, as a verb with its negation is. */
+  isJoined(word: number): boolean {
+    return this.ends[word] - this.starts[word] > TOKEN_SIZE;
+  }
+
   hasNumber(word: number): boolean {
     return groupOf(this.traits[word]) === Group.withNumber;
   }

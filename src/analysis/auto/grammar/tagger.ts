@@ -3,7 +3,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
-import { dropLoneSyllables, isInDenial, startsKoreanPhrase } from './korean-rules.ts';
+import { dropLoneSyllables, isInDenial, isKoreanModifier, partList, startsKoreanPhrase } from './korean-rules.ts';
 import { joinsNames } from './name-joiners.ts';
 import { casingOf, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
@@ -56,6 +56,7 @@ export class Tagger {
           continue;
         }
         if (kind >= Kind.stop || (traits & (CAPITAL | SYLLABIC)) === 0) {
+          if (kind === Kind.and && traits & SYLLABIC && phraseEnd === start) partList(words);
           clause.pass(kind);
           // By default, a negation is the only function word with a term.
           if (kind >= Kind.stop && tokens[start + 1] !== NO_TERM) clause.deny();
@@ -72,8 +73,10 @@ export class Tagger {
         clause.take(Neighbour.name);
         role = Role.noun;
         traits = withKind(traits, Kind.noun);
-      } else if (kind >= Kind.action) role = this.readRare(traits, casing, previous, next);
-      else if (
+      } else if (kind >= Kind.action) {
+        role = this.readRare(traits, casing, previous, next);
+        if (leastRole === Role.verb && isKoreanModifier(traits, sequence, at)) role = Role.adjective;
+      } else if (
         casing === Casing.name ||
         (casing === Casing.headline && nameLevelOf(traits) >= (clause.before === Kind.modal ? 3 : 2))
       ) {
@@ -165,8 +168,9 @@ export class Tagger {
     const previous =
       start > first && gapOf(tokens[start]) <= Gap.pause ? kindOf(tokens[start - TOKEN_SIZE]) : Kind.stop;
     const following = next < end && gapOf(tokens[next]) <= Gap.pause ? kindOf(tokens[next]) : Kind.stop;
-    if (roles[word] === Role.adjective && following <= Kind.gerund && gapOf(tokens[next]) < Gap.pause) return;
     const followsNegator = previous === Kind.negator && gapOf(tokens[start]) < Gap.pause;
+    const precedesNoun = roles[word] === Role.adjective && following <= Kind.gerund && gapOf(tokens[next]) < Gap.pause;
+    if (precedesNoun && !followsNegator) return;
     const precedesNegator = following === Kind.negator && gapOf(tokens[next]) < Gap.pause;
     if (kindOf(tokens[start]) === Kind.negator) ends[word] += TOKEN_SIZE;
     else if (followsNegator || previous === Kind.not) starts[word] -= TOKEN_SIZE;

@@ -6,6 +6,8 @@ export const Cost = {
   /** A noun that the lexicon lacks, on top of the costs of its syllables. */
   unknown: 28,
   unknownPerson: 26,
+  /** A name may have one native syllable at no cost, as 내일배움카드 has, unless its word ends as a sentence does. */
+  nativeInName: -14,
   /** What touches an unknown noun is mostly more of it, unless it is a suffix or a particle. */
   besideUnknown: 8,
   /** So is a last syllable that is no usual particle: 나 in 폰아레나. */

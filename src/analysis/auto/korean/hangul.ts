@@ -14,10 +14,15 @@ export function lastSound(syllable: number): number {
   return final === 0 ? 0 : final === FINAL_RIEUL ? 1 : 2;
 }
 
+const lastFinal = (word: string): number => (word.charCodeAt(word.length - 1) - FIRST_SYLLABLE) % FINALS;
+
+export function endsInNieun(word: string): boolean {
+  return lastFinal(word) === FINAL_NIEUN;
+}
+
 /** Whether a verb's form ends in ㄴ or ㄹ, as those do that stand before a noun. */
 export function endsLikeModifier(verb: string): boolean {
-  const final = (verb.charCodeAt(verb.length - 1) - FIRST_SYLLABLE) % FINALS;
-  return final === FINAL_NIEUN || final === FINAL_RIEUL;
+  return endsInNieun(verb) || lastFinal(verb) === FINAL_RIEUL;
 }
 
 /** A quick test of whether a syllable is one of these. */

@@ -8,7 +8,7 @@ import { isNoun } from './tags.ts';
 /** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
 export const LEXICON_FILE: URL = new URL('lexicon.bin', import.meta.url);
 /** The start of the file's SHA-256, so that the analyzer's fingerprint needs no reading of it. A test keeps it true. */
-export const LEXICON_DIGEST = 'c693eb0183fee270';
+export const LEXICON_DIGEST = '5927b49018652ca1';
 /** A cost is minus the natural logarithm of a chance, in these units. A reading that costs 4 more is e times less likely. */
 export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;
@@ -63,7 +63,9 @@ export interface StoredLexicon {
   /** By syllable: its cost within an unknown noun, and at the end of one. */
   readonly innerCosts: Uint8Array;
   readonly lastCosts: Uint8Array;
-  /** The same in a person's name of three syllables. */
+  /** By syllable: 0 if foreign names or Sino-Korean nouns often have it, and more the less they do. */
+  readonly nativeCosts: Uint8Array;
+  /** By syllable: its cost in a person's name of three syllables. */
   readonly surnameCosts: Uint8Array;
   readonly givenNameCosts: Uint8Array;
   /** The written words whose terms depend on the word before them, with spaces between them: 보고, 수도. */

@@ -1,7 +1,7 @@
 import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
 import { NO_NODE, ROOT } from '../trie.ts';
 import { Cost } from './costs.ts';
-import { endsInParticle, FIRST_SYLLABLE, lastSound } from './hangul.ts';
+import { endsInParticle, FIRST_SYLLABLE, lastSound, syllableSet } from './hangul.ts';
 import type { Lexicon } from './lexicon.ts';
 import { CLASS_SIZE, Field, Left, NO_ENTRY, Right } from './lexicon.ts';
 import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
@@ -15,6 +15,8 @@ export interface Morpheme {
 }
 
 const LONGEST_UNKNOWN = 12;
+/** A word of this many syllables may be a phrase without its spaces. An unknown noun in it seldom has native syllables. */
+const SHORTEST_PHRASE = 5;
 const PERSON_SYLLABLES = 3;
 /** A path that costs this much more than the best to its position is dropped. */
 const BEAM = 22;
@@ -24,7 +26,9 @@ const UNREACHED = 1 << 24;
 const PATH_BITS = 5;
 /** No position keeps more paths than this. */
 const PATHS_PER_POSITION = 1 << PATH_BITS;
-const [UI, SANG] = ['의'.charCodeAt(0), '상'.charCodeAt(0)];
+const [UI, SANG, BO] = [...'의상보'].map((syllable) => syllable.charCodeAt(0));
+const startsEnding = syllableSet('는고니면러던');
+const endsSentence = syllableSet('다요네데음함듯게면냐죠까고서임');
 
 /** Finds the likeliest morphemes of a run of Hangul (Viterbi), in time linear in its length. */
 export class MorphemeFinder {
@@ -44,6 +48,8 @@ export class MorphemeFinder {
   /** The path that `cheapestBefore` chose. */
   private chosen = 0;
   private length = 0;
+  /** Minus what an unknown noun's native syllables may cost before they count. */
+  private nativeAllowance = 0;
 
   constructor(lexicon: Lexicon) {
     this.lexicon = lexicon;
@@ -69,6 +75,8 @@ export class MorphemeFinder {
       this.hasParticle[position] = position > 0 && position >= length - 3 && endsInParticle(run, position) ? 1 : 0;
     }
     this.length = length;
+    this.nativeAllowance =
+      length < SHORTEST_PHRASE ? -UNREACHED : endsSentence(this.syllables[length - 1]) ? 0 : Cost.nativeInName;
     this.keep(0, right, 0, Tag.space, NO_ENTRY);
     for (let start = 0; start < length; start++) {
       if (this.isOvertaken(start)) continue;
@@ -154,9 +162,11 @@ export class MorphemeFinder {
     return end === this.length ? Cost.bareNounAfterNoun : Cost.wholeNounAfterNoun;
   }
 
-  /** For the syllable at an index, if it and the next make a noun that only looks like a suffix and what is no part of a noun. */
+  /** For the syllable at an index, if it only looks like a suffix: with the next, it makes a noun or a verb. */
   private cuttingCost(run: string, index: number): number {
     if (index < 2) return 0;
+    // 보 is a verb in 영화보는. The lexicon lists the few nouns that end in it.
+    if (this.syllables[index] === BO && startsEnding(this.syllables[index + 1])) return Cost.cutsNoun;
     // Many nouns end in 상 or 의. With another particle, as in 한미일과, the noun must be a frequent one.
     const next = this.syllables[index + 1];
     const isLast = index === this.length - 2 && this.hasParticle[index + 1];
@@ -166,14 +176,17 @@ export class MorphemeFinder {
 
   private tryUnknown(run: string, start: number): void {
     const { lexicon, syllables, length } = this;
-    const { innerCosts, lastCosts, surnameCosts, givenNameCosts } = lexicon.tables;
+    const { innerCosts, lastCosts, nativeCosts, surnameCosts, givenNameCosts } = lexicon.tables;
     const touches = start > 0 || this.rights[0] === Right.number;
     const before = this.cheapestBefore(start, Left.unknown) + (touches ? Cost.besideUnknown : 0);
     let inner = before + Cost.unknown;
-    for (let end = start + 1; end <= Math.min(length, start + LONGEST_UNKNOWN); end++) {
+    let native = this.nativeAllowance;
+    for (let end = start + 1, lastEnd = Math.min(length, start + LONGEST_UNKNOWN); end <= lastEnd; end++) {
       const last = syllables[end - 1] - FIRST_SYLLABLE;
-      let cost = inner + lastCosts[last];
+      // Only what is above 0 counts, with no branch to mispredict.
+      let cost = inner + lastCosts[last] + (native & ~(native >> 31));
       inner += innerCosts[last];
+      native += nativeCosts[last];
       if (end - start === PERSON_SYLLABLES) {
         const given = givenNameCosts[syllables[start + 1] - FIRST_SYLLABLE] + givenNameCosts[last];
         cost = Math.min(cost, before + Cost.unknownPerson + surnameCosts[syllables[start] - FIRST_SYLLABLE] + given);

@@ -3,9 +3,10 @@ import { endsInParticle } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { isNoun, isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
-import { ADVERBS_AS_NOUNS, INTENSIFIERS, LOOSE_SUFFIXES } from './word-lists.ts';
+import { ADVERBS_AS_NOUNS, AFTER_ANY_NOUN, INTENSIFIERS, LOOSE_SUFFIXES, VERDICTS } from './word-lists.ts';
 
 const looseSuffixes = new Set(LOOSE_SUFFIXES);
+const looseNouns = new Set([...AFTER_ANY_NOUN, ...VERDICTS]);
 const adverbsAsNouns = new Set(ADVERBS_AS_NOUNS);
 /** Before a familiar noun these are no prefix, but words that lack their space: 이영화, 내인생. */
 const DETERMINERS = '이그내나제한두세뭔몇첫현각왜또잘더좀꼭안못';
@@ -52,6 +53,7 @@ export function continuesNoun(reading: Reading, index: number, syllables: number
   if (tag === Tag.particle) return isSuffixLikeParticle(reading, index, syllables);
   if ((tag > Tag.counter && tag !== Tag.adverb) || isRoot(reading, index)) return false;
   const text = reading.textOf(index);
+  if (text.length > 1 && syllables > 1 && standsApart(reading, index, text)) return false;
   // 김태중 and 북중 are names, with no "while".
   const previous = reading.tagOf(index - 1);
   const mayEndName =
@@ -77,6 +79,12 @@ export function continuesNoun(reading: Reading, index: number, syllables: number
   if (tag === Tag.prefix) return isNoun(next);
   if (isNounOrAffix(tag) || isNounToo(reading, index)) return true;
   return (tag === Tag.boundNoun || tag === Tag.counter) && text.length === 1 && !AFTER_VERBS.includes(text);
+}
+
+/** Whether a noun after another lacks only its space: 장면정도, 손흥민최고, 추천추천. */
+function standsApart(reading: Reading, index: number, noun: string): boolean {
+  if (reading.run.endsWith(noun, reading.morphemes[index].start)) return true;
+  return looseNouns.has(noun) && !isNounOrAffix(reading.tagOf(index + 1));
 }
 
 /** Whether a syllable after a common noun lacks only its space: 결제시, 내년초, 가격면에서. */

@@ -4,26 +4,28 @@ import { type CompoundSplitter, isSinoKorean } from './compounds.ts';
 import type { Lexicon } from './lexicon.ts';
 import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';
-import { isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
+import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
-import { BEFORE_NEGATION, continuesVerb, finishVerb } from './verbs.ts';
-import { GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
+import { BEFORE_NEGATION, continuesVerb, finishVerb, isAdjective } from './verbs.ts';
+import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, SIDE_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
 const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
 const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
+const SIDE: Usage = { ...FREQUENT, group: Group.general };
 const usages = new Map<string, Usage>();
+for (const noun of SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
 for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
-for (const noun of VAGUE_NOUNS) usages.set(noun, VAGUE);
+for (const noun of [...VAGUE_NOUNS, ...AFTER_ANY_NOUN]) usages.set(noun, VAGUE);
 const withUsage = new WordFilter(usages.keys());
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
 const ANONYMOUS = /[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)/y;
-/** Vague nouns that end no phrase either: 장면정도. */
-const AFTER_ANY_NOUN = ['정도', '자체', '때문', '내내', '덕분'];
 /** With 적, these say only how a thing is meant. */
 const VIEWPOINTS = ['개인', '갠', '전반', '상대', '객관', '주관', '결론', '비교'];
+/** 불친절하다 and 부정확하다 are adjectives, though most rare nouns make a verb with 하다. */
+const STATE = /^(?:불(?!합격|기소|승인|인정|이행|허가|출마|시착|신임)..|부[정적][확절합])[하한해했함합]/;
 /** The endings of a verb before its noun. */
 const DESCRIBES = /[는한된신던진킨]$/;
 
@@ -46,9 +48,8 @@ export function addNoun(
   const endsUnknown = morphemes[next - 1].tag === Tag.unknown;
   if (endsUnknown && end - start > 2 && AFTER_NAMES.includes(run[end - 1])) end--;
   const isDropped = end - start <= 3 && isAnonymous(reading, start, end);
-  if (isDropped || (start > 0 && (end - start === 1 || !isNounOrAffix(reading.tagOf(first - 1))))) {
-    word.gap = Math.max(word.gap, Gap.pause);
-  }
+  const goesOn = start === 0 || word.gap === Gap.touch || (end - start > 1 && reading.tagOf(first - 1) === Tag.suffix);
+  if (isDropped || !goesOn) word.gap = Math.max(word.gap, Gap.pause);
   if (isDropped) return next;
   const text = run.slice(start, end);
   const isPerson = next === first + 1 && (tag === Tag.person || tag === Tag.unknown) && isKoreanName(lexicon, text);
@@ -62,6 +63,7 @@ export function addNoun(
   // 객관적 counts as 객관, as 행복하다 counts as 행복.
   if (run[end] === '적' && morphemes[next].end === end + 1) {
     if (token.kind !== Kind.vague) token.kind = VIEWPOINTS.includes(text) ? Kind.vague : Kind.adjective;
+    if (token.usage === SIDE) token.usage = undefined;
     token.text += '적';
     return next + 1;
   }
@@ -74,7 +76,8 @@ function addSuffix(reading: Reading, first: number, isInCompound: boolean, token
   let next = first;
   while (continuesVerb(reading, next)) next++;
   const ending = reading.run.slice(reading.morphemes[first].start, reading.morphemes[next - 1].end);
-  if (reading.tagOf(first) === Tag.verbSuffix && !BEFORE_NEGATION.test(ending)) {
+  const isState = STATE.test(token.term + ending);
+  if (reading.tagOf(first) === Tag.verbSuffix && !isState && !BEFORE_NEGATION.test(ending)) {
     // 주문한 only leads to its noun.
     token.kind = !isInCompound && DESCRIBES.test(ending) ? Kind.vague : Kind.action;
     return first;
@@ -82,7 +85,7 @@ function addSuffix(reading: Reading, first: number, isInCompound: boolean, token
   // A keyword shows all of 불편해요, and of 작동하지 않아요.
   token.text += ending;
   if (isInCompound) token.gap = Gap.pause;
-  finishVerb(token, word);
+  finishVerb(token, word, isState || isAdjective(reading, first, next));
   return next;
 }
 
@@ -103,8 +106,9 @@ function addParts(lexicon: Lexicon, nouns: readonly string[], word: Word): void 
 export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {
   const usage = withUsage.mayHave(noun) ? usages.get(noun) : undefined;
   if (usage) {
-    if (usage === VAGUE && AFTER_ANY_NOUN.includes(noun)) word.gap = Math.max(word.gap, Gap.pause);
     addToken(word, noun, noun, usage === VAGUE ? Kind.vague : Kind.noun, usage);
+    // Before a noun, it is an adverb: 별로 감흥이 없다.
+    if (noun === '별로') word.gap = Gap.pause;
     return;
   }
   const entry = lexicon.find(noun, 0, noun.length);

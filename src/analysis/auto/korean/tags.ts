@@ -33,7 +33,7 @@ export const Tag = {
   otherWord: 24,
 } as const;
 
-/** Flags for what else is known of a noun. */
+/** Flags for what else is known of a word. */
 export const Trait = {
   /** In use, alone or in compounds, unlike most of the lexicon's nouns. */
   familiar: 1,
@@ -43,6 +43,8 @@ export const Trait = {
   sinoKorean: 4,
   /** Among the commonest twelve thousand or so. */
   common: 8,
+  /** Of a stem: it is an adjective's, and no verb's. */
+  adjective: 16,
 } as const;
 
 export function isNoun(tag: number): boolean {

@@ -1,4 +1,4 @@
-import type { Word } from '../token.ts';
+import { addToken, Kind, type Word } from '../token.ts';
 import { CompoundSplitter } from './compounds.ts';
 import { joinNoun } from './joined-nouns.ts';
 import { Lexicon, Right } from './lexicon.ts';
@@ -6,8 +6,9 @@ import { type Morpheme, MorphemeFinder } from './morphemes.ts';
 import { startsNoun } from './noun-bounds.ts';
 import { addNoun, addWhole } from './nouns.ts';
 import { Reading } from './reading.ts';
-import { isVerbalSuffix, Tag } from './tags.ts';
+import { isNoun, isVerbalSuffix, Tag } from './tags.ts';
 import { addVerb } from './verbs.ts';
+import { LIST_CLOSERS } from './word-lists.ts';
 
 /** Turns runs of Hangul into tokens: nouns with their affixes, verbs and adjectives in dictionary form, and negations. */
 export class HangulReader {
@@ -38,6 +39,10 @@ export class HangulReader {
   }
 
   readMorphemes(run: string, morphemes: Morpheme[], before: number, word: Word): void {
+    if (before === Tag.space && LIST_CLOSERS.includes(run)) {
+      addToken(word, run, isNoun(morphemes[0].tag) ? run : '', Kind.and);
+      return;
+    }
     if (before === Tag.space) joinNoun(this.lexicon, run, morphemes);
     const reading = new Reading(this.lexicon, run, morphemes);
     for (let i = 0; i < morphemes.length; ) {

@@ -6,8 +6,8 @@ import type { Lexicon } from './lexicon.ts';
 const STRANGE_SYLLABLE_COST = 52;
 /** Syllables and words of grammar, and the repeats of a cheer or a laugh. */
 const IN_NO_NAME =
-  /[었았겠했됐였졌셨봤같없있않껴는를왜좋]|[앗엇겟햇잇][다어는네고음지]|너무|진짜|정말|(.)\1\1|(..)\2|^(.)\3$/;
-const VERB_END = /[다요네냐게면함음임듬씀여데서고지구때쁨]$/;
+  /[었았겠했됐였졌셨봤같없있않껴는를왜좋걍떄넹쩌싯]|[앗엇겟햇잇밋봣][다어는네고음지습]|너무|진짜|정말|때[매메]|[습합입립곱쩝갑봅]니|[아어오우으하흐]{3}|(.)\1\1|(..)\2|^(.)\3$/;
+const VERB_END = /[다요네냐게면함음임듬씀여데서고지구때쁨셈쳐뎅까듯좀긴]$/;
 const LONGEST_USUAL_NAME = 6;
 const SURNAME_COST = 22;
 

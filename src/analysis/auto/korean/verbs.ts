@@ -1,11 +1,15 @@
-import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
-import { endsLikeModifier } from './hangul.ts';
+import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
+import { endsInNieun, endsLikeModifier } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
-import { isNoun, isVerbalSuffix, Tag } from './tags.ts';
-import { GENERAL, VAGUE_VERBS } from './word-lists.ts';
+import { isNoun, isVerbalSuffix, Tag, Trait } from './tags.ts';
+import { GENERAL, GENERAL_VERBS, VAGUE_MODIFIERS, VAGUE_VERBS } from './word-lists.ts';
 
+/** Its phrase ranks as one does that starts with a common English adjective. */
+const MODIFIER: Usage = { ...GENERAL, group: Group.none, frequency: 5 };
 const vagueVerbs = new Set(VAGUE_VERBS);
+const generalVerbs = new Set(GENERAL_VERBS);
+const vagueModifiers = new Set([...VAGUE_VERBS, ...VAGUE_MODIFIERS]);
 /** By adverb or stem. 안 좋다 means what 좋지 않다 does, so both have the same terms. */
 const NEGATIONS = new Map([
   ['안', '않다'],
@@ -19,9 +23,16 @@ export const BEFORE_NEGATION = /(?:(?<![는은을던])지[는도가를]?|치|(?<
 
 /** The endings of a condition, a purpose and the like. The point of the sentence comes later. */
 const LEADS_ON =
-  /(?:[야면러며든듯도기]|[음함][이에을]|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)$/;
+  /(?:[야면러며든듯도기]|[음함][이을]|[과의에]|없이|길래|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)$/;
+/** An ending that a stray space has cut from its verb, a wish, and what was not done meanwhile: 안 보고. */
+const SAYS_NOTHING = /^(?:습니|이?[었았였]|좋겠|되게$|(?:보|안하)고$)/;
+/** These end in ㄴ as a modifier does. */
+const NO_MODIFIER = /(?:[만면긴건땐선]|[다라지기서고]는|[거다]든|[함음움픔]은)$/;
 /** Verbs that make no name of an activity with the noun before them: 영화보기. */
 export const LOOSE_VERBS = '하되있없같좋싫쉽많보가오주받나들';
+
+/** 쓸만하다 and 볼만하다 are verdicts, though their verbs are vague. */
+const WORTH_DOING = /[^지기]만[하한해했함합]/;
 
 const PAST = /[었았였했됐겼렸졌셨컸났갔왔봤썼줬]기/;
 
@@ -46,13 +57,18 @@ export function addVerb(reading: Reading, first: number, word: Word): number {
   // A verb and its negation stay side by side, so that a keyword can show both. So do 의미 and 없다 in one word.
   const last = word.tokens.at(-1);
   const isLack =
-    stem === '없' && start > 0 && word.gap === Gap.none && last !== undefined && last.kind <= Kind.loanword;
+    stem === '없' &&
+    start > 0 &&
+    word.gap === Gap.none &&
+    last !== undefined &&
+    last.kind <= Kind.loanword &&
+    !(text === '없이' && last.usage === GENERAL);
   const isBound = negation ? last?.kind === Kind.predicate || last?.kind === Kind.adverb : last?.kind === Kind.negator;
   if ((start > 0 || last) && !isBound && !isLack) word.gap = Math.max(word.gap, Gap.pause);
   addToken(word, text, negation ?? `${stem}다`, Kind.negator);
   if (stem === undefined) return next;
   const token = word.tokens[word.tokens.length - 1];
-  finishVerb(token, word);
+  finishVerb(token, word, !negation && !isLack && isAdjective(reading, first, next));
   if (isLack) token.kind = Kind.predicate;
   else if (negation && stem !== '안되') token.kind = Kind.negator;
   return next;
@@ -87,22 +103,51 @@ function stemAt(reading: Reading, index: number): string | undefined {
   return isRoot ? reading.textOf(index) + reading.lexicon.stemOf(reading.morphemes[index + 1].entry) : undefined;
 }
 
+/** Whether the morphemes between two indexes are an adjective and its endings. 따뜻해지다 is a verb. */
+export function isAdjective({ lexicon, morphemes }: Reading, first: number, end: number): boolean {
+  let found = false;
+  for (let i = first; i < end; i++) {
+    const { tag, entry } = morphemes[i];
+    if (tag === Tag.auxiliary) return false;
+    found ||= tag === Tag.adjectiveSuffix || (tag === Tag.verb && (lexicon.traitsOf(entry) & Trait.adjective) !== 0);
+  }
+  return found;
+}
+
 export function continuesVerb(reading: Reading, index: number): boolean {
   const tag = reading.tagOf(index);
   if (tag === Tag.auxiliary) return !NEGATIONS.has(reading.lexicon.stemOf(reading.morphemes[index].entry));
+  if (tag === Tag.boundNoun) return reading.textOf(index) === '만' && reading.tagOf(index + 1) === Tag.adjectiveSuffix;
   return tag > Tag.auxiliary && tag < Tag.space;
 }
 
 /** Gives the latest token, a verb or an adjective with its ending, its kind and the gap after it. */
-export function finishVerb(token: Token, word: Word): void {
-  const { text, term } = token;
-  if (BEFORE_NEGATION.test(text)) {
+export function finishVerb(token: Token, word: Word, isAdjective: boolean): void {
+  const { text } = token;
+  const term = isAdjective && WORTH_DOING.test(text) ? '만하다' : token.term;
+  // The 진 of 멋진 is its stem's.
+  if (BEFORE_NEGATION.test(text) && !(isAdjective && text.endsWith('진') && term === `${text.slice(0, -1)}지다`)) {
     token.kind = Kind.adverb;
     return;
   }
   word.gap = Gap.pause;
-  if (endsLikeModifier(text) || LEADS_ON.test(text)) token.kind = Kind.vague;
+  if (isAdjective && describesNoun(text, term)) {
+    token.kind = Kind.vagueAdjective;
+    token.usage = MODIFIER;
+    word.gap = Gap.touch;
+  } else if (leadsOn(text, term, isAdjective)) token.kind = Kind.vague;
   // Like an adverb, it is a keyword only with a negation.
   else token.kind = text.length === 1 || vagueVerbs.has(term) ? Kind.adverb : Kind.predicate;
-  if (text.endsWith('게')) token.usage = GENERAL;
+  if (token.kind === Kind.predicate && (text.endsWith('게') || generalVerbs.has(term))) token.usage = GENERAL;
+}
+
+/** Whether an adjective stands before a noun, and says more of it than how much: 허술한, unlike 엄청난. */
+function describesNoun(text: string, term: string): boolean {
+  return text.length > 1 && endsInNieun(text) && !NO_MODIFIER.test(text) && !vagueModifiers.has(term);
+}
+
+function leadsOn(text: string, term: string, isAdjective: boolean): boolean {
+  if (!endsLikeModifier(text)) return LEADS_ON.test(text) || SAYS_NOTHING.test(text);
+  // 비싸지만 still grants a verdict.
+  return !isAdjective || !text.endsWith('지만') || vagueVerbs.has(term);
 }

@@ -33,7 +33,7 @@ const STRETCH = `[가-힣]{1,${MAX_TOKEN_LENGTH}}`;
 const HANGUL_OR_OTHER = new RegExp(`${STRETCH}(?:[-·]${STRETCH})*|[^가-힣\\u1100-\\u11ff]+`, 'g');
 /** What lies between two runs of Hangul: marks, then letters and digits, then marks. */
 const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
-const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주';
+const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주류탄';
 /** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
 const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|법(?![인원률령안정]))/;
 const ORDINAL = '제';
