@@ -21,17 +21,13 @@ export function isInDenial(traits: number, kindBefore: number, next: number): bo
   return kindOf(traits) === Kind.adverb && (kindBefore === Kind.negator || kindOf(next) === Kind.negator);
 }
 
-/**
- * Whether a word is an adjective before a noun, whose phrase it joins: 불친절한 직원. It is none if 아니다 follows soon, as in
- * 좋은 건 아니다. The next token is at `next`.
- */
-export function isKoreanModifier(traits: number, { tokens, texts, end }: TokenSequence, next: number): boolean {
-  if (!(traits & SYLLABIC) || kindOf(traits) !== Kind.vagueAdjective) return false;
+/** Whether 아니다 is one of the next few tokens, from `next` on: 좋은 건 아니다. */
+export function isDeniedSoon({ tokens, texts, end }: TokenSequence, next: number): boolean {
   const last = Math.min(end, next + DENIAL_TOKENS * TOKEN_SIZE);
   for (let at = next; at < last && gapOf(tokens[at]) < Gap.sentence; at += TOKEN_SIZE) {
-    if (kindOf(tokens[at]) > Kind.predicate && IS_NOT.test(texts[tokens[at + 2]])) return false;
+    if (kindOf(tokens[at]) > Kind.predicate && IS_NOT.test(texts[tokens[at + 2]])) return true;
   }
-  return true;
+  return false;
 }
 
 /** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o". */
@@ -51,11 +47,20 @@ export function partList({ links, roles, size }: TaggedWords): void {
 /** A noun of one syllable has many meanings, so alone it is a keyword only where there are few other nouns. */
 export function dropLoneSyllables(words: TaggedWords): void {
   const { roles, links, size } = words;
-  const endsPhrase = (word: number): boolean => roles[word] > Role.adjective && links[word + 1] === Link.none;
-  const isLone = (word: number): boolean =>
-    links[word] === Link.none && words.isSyllabic(word) && words.letters(word) <= LETTERS_IN_SYLLABLE;
   let phrases = 0;
-  for (let word = 0; word < size; word++) if (endsPhrase(word) && !isLone(word)) phrases++;
-  if (phrases <= MOST_NOUN_PHRASES) return;
-  for (let word = 0; word < size; word++) if (endsPhrase(word) && isLone(word)) roles[word] = Role.none;
+  let lone = 0;
+  for (let word = 0; word < size; word++) {
+    if (roles[word] <= Role.adjective || links[word + 1] !== Link.none) continue;
+    if (isLoneSyllable(words, word)) lone++;
+    else phrases++;
+  }
+  if (lone === 0 || phrases <= MOST_NOUN_PHRASES) return;
+  for (let word = 0; word < size; word++) {
+    if (roles[word] > Role.adjective && links[word + 1] === Link.none && isLoneSyllable(words, word))
+      roles[word] = Role.none;
+  }
+}
+
+function isLoneSyllable(words: TaggedWords, word: number): boolean {
+  return words.letters(word) <= LETTERS_IN_SYLLABLE && words.links[word] === Link.none && words.isSyllabic(word);
 }

@@ -3,7 +3,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
-import { dropLoneSyllables, isInDenial, isKoreanModifier, partList, startsKoreanPhrase } from './korean-rules.ts';
+import { dropLoneSyllables, isDeniedSoon, isInDenial, partList, startsKoreanPhrase } from './korean-rules.ts';
 import { joinsNames } from './name-joiners.ts';
 import { casingOf, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
@@ -75,7 +75,9 @@ export class Tagger {
         traits = withKind(traits, Kind.noun);
       } else if (kind >= Kind.action) {
         role = this.readRare(traits, casing, previous, next);
-        if (leastRole === Role.verb && isKoreanModifier(traits, sequence, at)) role = Role.adjective;
+        // In a short text, a Korean adjective joins its noun: 불친절한 직원.
+        const isModifier = kind === Kind.vagueAdjective && traits & SYLLABIC && leastRole === Role.verb;
+        if (isModifier && !isDeniedSoon(sequence, at)) role = Role.adjective;
       } else if (
         casing === Casing.name ||
         (casing === Casing.headline && nameLevelOf(traits) >= (clause.before === Kind.modal ? 3 : 2))

@@ -78,13 +78,14 @@ export interface StoredLexicon {
 export class Lexicon {
   readonly tables: StoredLexicon;
   readonly ambiguous: ReadonlySet<string>;
-  readonly notPlain: ReadonlySet<string>;
+  private readonly notPlain: ReadonlySet<string>;
   /** By node, side by side: its first child and its first entry. Each range ends where the next node's starts. */
   private readonly firsts: Int32Array;
   /** The root's children, by syllable. */
   private readonly firstNodes = new Int32Array(SYLLABLES).fill(NO_NODE);
   private readonly stems: string[];
   private readonly ambiguousFilter: WordFilter;
+  private readonly notPlainFilter: WordFilter;
   /** Recent answers of `child`, each after its parent. They spare a search through memory that is seldom in the cache. */
   private readonly steps = new Int32Array(2 * STEPS);
 
@@ -93,6 +94,7 @@ export class Lexicon {
     this.ambiguous = new Set(tables.ambiguous.split(' '));
     this.ambiguousFilter = new WordFilter(this.ambiguous);
     this.notPlain = new Set(tables.notPlain.split(' '));
+    this.notPlainFilter = new WordFilter(this.notPlain);
     const { labels, childCounts, entryCounts, stems } = this.tables;
     const firsts = new Int32Array(2 * labels.length + 2);
     firsts[0] = ROOT + 1;
@@ -107,6 +109,10 @@ export class Lexicon {
 
   isAmbiguous(word: string): boolean {
     return this.ambiguousFilter.mayHave(word) && this.ambiguous.has(word);
+  }
+
+  isNotPlain(word: string): boolean {
+    return this.notPlainFilter.mayHave(word) && this.notPlain.has(word);
   }
 
   child(node: number, syllable: number): number {

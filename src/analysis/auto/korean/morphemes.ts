@@ -106,7 +106,7 @@ export class MorphemeFinder {
       found = entry;
       length = end;
     }
-    if (!(lexicon.traitsOf(found) & Trait.common) || lexicon.notPlain.has(run)) return undefined;
+    if (!(lexicon.traitsOf(found) & Trait.common) || lexicon.isNotPlain(run)) return undefined;
     const noun = { tag: lexicon.tagOf(found), start: 0, end: length, entry: found };
     if (length === run.length) return [noun];
     return [noun, { tag: Tag.particle, start: length, end: run.length, entry: NO_ENTRY }];

@@ -1,4 +1,5 @@
 // Where a noun starts and ends among a word's morphemes.
+import { WordFilter } from '../../word-filter.ts';
 import { endsInParticle } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
@@ -7,6 +8,7 @@ import { ADVERBS_AS_NOUNS, AFTER_ANY_NOUN, INTENSIFIERS, LOOSE_SUFFIXES, VERDICT
 
 const looseSuffixes = new Set(LOOSE_SUFFIXES);
 const looseNouns = new Set([...AFTER_ANY_NOUN, ...VERDICTS]);
+const looseFilter = new WordFilter([...looseSuffixes, ...looseNouns]);
 const adverbsAsNouns = new Set(ADVERBS_AS_NOUNS);
 /** Before a familiar noun these are no prefix, but words that lack their space: 이영화, 내인생. */
 const DETERMINERS = '이그내나제한두세뭔몇첫현각왜또잘더좀꼭안못';
@@ -58,7 +60,7 @@ export function continuesNoun(reading: Reading, index: number, syllables: number
   const previous = reading.tagOf(index - 1);
   const mayEndName =
     isNoun(previous) && (syllables === 2 ? previous >= Tag.person : syllables === 1 && previous === Tag.name);
-  if (looseSuffixes.has(text))
+  if (looseFilter.mayHave(text) && looseSuffixes.has(text))
     return (
       (syllables === 1 && (isNoun(next) || isListedWithLast(reading, index))) ||
       (mayEndName && !AFTER_NAMES.includes(text))
@@ -83,8 +85,9 @@ export function continuesNoun(reading: Reading, index: number, syllables: number
 
 /** Whether a noun after another lacks only its space: 장면정도, 손흥민최고, 추천추천. */
 function standsApart(reading: Reading, index: number, noun: string): boolean {
-  if (reading.run.endsWith(noun, reading.morphemes[index].start)) return true;
-  return looseNouns.has(noun) && !isNounOrAffix(reading.tagOf(index + 1));
+  const { start, end } = reading.morphemes[index - 1];
+  if (end - start === noun.length && reading.run.startsWith(noun, start)) return true;
+  return looseFilter.mayHave(noun) && looseNouns.has(noun) && !isNounOrAffix(reading.tagOf(index + 1));
 }
 
 /** Whether a syllable after a common noun lacks only its space: 결제시, 내년초, 가격면에서. */

@@ -1,5 +1,5 @@
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
-import { endsInNieun, endsLikeModifier } from './hangul.ts';
+import { endsInNieun, endsLikeModifier, syllableSet } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { isNoun, isVerbalSuffix, Tag, Trait } from './tags.ts';
@@ -36,13 +36,19 @@ const WORTH_DOING = /[^지기]만[하한해했함합]/;
 
 const PAST = /[었았였했됐겼렸졌셨컸났갔왔봤썼줬]기/;
 
+const startsNegation = syllableSet('안않못');
+
+function negationOf(stem: string): string | undefined {
+  return stem !== '' && startsNegation(stem.charCodeAt(0)) ? NEGATIONS.get(stem) : undefined;
+}
+
 const isVerb = (tag: number): boolean => tag === Tag.verb;
 
 /** Adds the verb, adjective or negation that starts at a morpheme, if any, and returns the index after it. */
 export function addVerb(reading: Reading, first: number, word: Word): number {
   const { tag, start } = reading.morphemes[first];
-  const stem = stemAt(reading, first);
-  const negation = NEGATIONS.get(stem ?? (tag === Tag.adverb ? reading.textOf(first) : ''));
+  const stem = tag < Tag.copula ? stemAt(reading, first) : undefined;
+  const negation = negationOf(stem ?? (tag === Tag.adverb ? reading.textOf(first) : ''));
   if (stem === undefined && negation === undefined) {
     word.gap = Math.max(word.gap, Gap.pause);
     return first + 1;
@@ -94,7 +100,7 @@ function stemAt(reading: Reading, index: number): string | undefined {
       const listed = reading.lexicon.find(longer, 0, longer.length, isVerb);
       if (listed !== NO_ENTRY && reading.lexicon.stemOf(listed) === longer) return longer;
     }
-    return tag === Tag.verb || start === 0 || NEGATIONS.has(stem) ? stem : undefined;
+    return tag === Tag.verb || start === 0 || negationOf(stem) ? stem : undefined;
   }
   if (tag === Tag.adverb && reading.textOf(index) === '없이') return '없';
   if (isVerbalSuffix(tag) && index > 0 && reading.tagOf(index - 1) === Tag.adverb) return reading.lexicon.stemOf(entry);
@@ -116,7 +122,7 @@ export function isAdjective({ lexicon, morphemes }: Reading, first: number, end:
 
 export function continuesVerb(reading: Reading, index: number): boolean {
   const tag = reading.tagOf(index);
-  if (tag === Tag.auxiliary) return !NEGATIONS.has(reading.lexicon.stemOf(reading.morphemes[index].entry));
+  if (tag === Tag.auxiliary) return !negationOf(reading.lexicon.stemOf(reading.morphemes[index].entry));
   if (tag === Tag.boundNoun) return reading.textOf(index) === '만' && reading.tagOf(index + 1) === Tag.adjectiveSuffix;
   return tag > Tag.auxiliary && tag < Tag.space;
 }
@@ -124,7 +130,7 @@ export function continuesVerb(reading: Reading, index: number): boolean {
 /** Gives the latest token, a verb or an adjective with its ending, its kind and the gap after it. */
 export function finishVerb(token: Token, word: Word, isAdjective: boolean): void {
   const { text } = token;
-  const term = isAdjective && WORTH_DOING.test(text) ? '만하다' : token.term;
+  const term = isAdjective && text.length > 2 && WORTH_DOING.test(text) ? '만하다' : token.term;
   // The 진 of 멋진 is its stem's.
   if (BEFORE_NEGATION.test(text) && !(isAdjective && text.endsWith('진') && term === `${text.slice(0, -1)}지다`)) {
     token.kind = Kind.adverb;
