@@ -204,7 +204,8 @@ export class Candidates {
     const { roles, casings } = this.tagged;
     if (head - start >= MOST_WORDS && word === head - 1) return true;
     if (word === start + 1 && (roles[start] === GERUND || roles[start] === PARTICIPLE)) return true;
-    return casings[word] === NAME && casings[word - 1] === PLAIN;
+    // Korean has no capitals, so the word before may be a part of the name: 갤럭시 Z 폴드.
+    return casings[word] === NAME && casings[word - 1] === PLAIN && !this.tagged.isSyllabic(word - 1);
   }
 
   /** Counts "Ruiz" for an earlier "Ana Ruiz", and "iPhone" for "iPhone 17", so that no keyword is half a name. */
