@@ -84,6 +84,7 @@ export class KeywordList {
 
 /** 삼성 and 삼성전자, though each is one term. */
 function overlaps(compound: string, other: string): boolean {
+  if (compound.length === other.length) return compound === other;
   return compound.length > other.length ? compound.includes(other) : other.includes(compound);
 }
 

@@ -93,8 +93,10 @@ export class WordCache {
     for (const { text, term, kind, gap, usage, isPossessive } of tokens) {
       const shape = shapeOf(text) | (isPossessive ? POSSESSIVE : 0);
       records[at++] = gap | (kind << KIND_SHIFT) | shape | (usage ? packed(usage, (shape & CAPITAL) !== 0) : 0);
-      records[at++] = term === '' ? NO_TERM : vocabulary.intern(term);
-      records[at++] = this.texts.push(text) - 1;
+      const id = term === '' ? NO_TERM : vocabulary.intern(term);
+      records[at++] = id;
+      // A Korean noun comes in many spellings. With one string for all, there is less to collect and to wait for.
+      records[at++] = this.texts.push(id !== NO_TERM && text === term ? vocabulary.terms[id] : text) - 1;
     }
     records[at - 1] |= LAST | (gapAfter << GAP_AFTER_SHIFT);
     this.insert(record, hash);

@@ -6,7 +6,7 @@ import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';
 import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
-import { BEFORE_NEGATION, continuesVerb, finishVerb, isAdjective } from './verbs.ts';
+import { continuesVerb, finishVerb, isAdjective, mayPrecedeNegation } from './verbs.ts';
 import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, SIDE_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
 const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
@@ -26,6 +26,7 @@ const ANONYMOUS = /[김이박최정강조윤장임한오서신권황안송전홍
 const VIEWPOINTS = ['개인', '갠', '전반', '상대', '객관', '주관', '결론', '비교'];
 /** 불친절하다 and 부정확하다 are adjectives, though most rare nouns make a verb with 하다. */
 const STATE = /^(?:불(?!합격|기소|승인|인정|이행|허가|출마|시착|신임)..|부[정적][확절합])[하한해했함합]/;
+const STATE_SYLLABLES = 3;
 /** The endings of a verb before its noun. */
 const DESCRIBES = /[는한된신던진킨]$/;
 
@@ -76,8 +77,8 @@ function addSuffix(reading: Reading, first: number, isInCompound: boolean, token
   let next = first;
   while (continuesVerb(reading, next)) next++;
   const ending = reading.run.slice(reading.morphemes[first].start, reading.morphemes[next - 1].end);
-  const isState = STATE.test(token.term + ending);
-  if (reading.tagOf(first) === Tag.verbSuffix && !isState && !BEFORE_NEGATION.test(ending)) {
+  const isState = token.term.length === STATE_SYLLABLES && STATE.test(token.term + ending);
+  if (reading.tagOf(first) === Tag.verbSuffix && !isState && !mayPrecedeNegation(ending)) {
     // 주문한 only leads to its noun.
     token.kind = !isInCompound && DESCRIBES.test(ending) ? Kind.vague : Kind.action;
     return first;

@@ -19,11 +19,11 @@ const NEGATIONS = new Map([
   ['못하', '못하다'],
 ]);
 /** How a verb ends before 않다 or 못하다. In 가려진 and 떨어질, the last syllable is a form of 지다. */
-export const BEFORE_NEGATION = /(?:(?<![는은을던])지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])$/;
+const BEFORE_NEGATION = /(?<=(?<![는은을던])지[는도가를]?|치|(?<![어아여려워겨쳐해혀러와])[진질])/y;
 
 /** The endings of a condition, a purpose and the like. The point of the sentence comes later. */
 const LEADS_ON =
-  /(?:[야면러며든듯도기]|[음함][이을]|[과의에]|없이|길래|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)$/;
+  /(?<=[야면러며든듯도기]|[음함][이을]|[과의에]|없이|길래|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)/y;
 /** An ending that a stray space has cut from its verb, a wish, and what was not done meanwhile: 안 보고. */
 const SAYS_NOTHING = /^(?:습니|이?[었았였]|좋겠|되게$|(?:보|안하)고$)/;
 /** These end in ㄴ as a modifier does. */
@@ -37,6 +37,16 @@ const WORTH_DOING = /[^지기]만[하한해했함합]/;
 const PAST = /[었았였했됐겼렸졌셨컸났갔왔봤썼줬]기/;
 
 const startsNegation = syllableSet('안않못');
+
+/** The pattern looks back from where it sticks, which spares a search through the whole word. */
+function endsIn(pattern: RegExp, verb: string): boolean {
+  pattern.lastIndex = verb.length;
+  return pattern.test(verb);
+}
+
+export function mayPrecedeNegation(verb: string): boolean {
+  return endsIn(BEFORE_NEGATION, verb);
+}
 
 function negationOf(stem: string): string | undefined {
   return stem !== '' && startsNegation(stem.charCodeAt(0)) ? NEGATIONS.get(stem) : undefined;
@@ -132,7 +142,7 @@ export function finishVerb(token: Token, word: Word, isAdjective: boolean): void
   const { text } = token;
   const term = isAdjective && text.length > 2 && WORTH_DOING.test(text) ? '만하다' : token.term;
   // The 진 of 멋진 is its stem's.
-  if (BEFORE_NEGATION.test(text) && !(isAdjective && text.endsWith('진') && term === `${text.slice(0, -1)}지다`)) {
+  if (mayPrecedeNegation(text) && !(isAdjective && text.endsWith('진') && term === `${text.slice(0, -1)}지다`)) {
     token.kind = Kind.adverb;
     return;
   }
@@ -153,7 +163,7 @@ function describesNoun(text: string, term: string): boolean {
 }
 
 function leadsOn(text: string, term: string, isAdjective: boolean): boolean {
-  if (!endsLikeModifier(text)) return LEADS_ON.test(text) || SAYS_NOTHING.test(text);
+  if (!endsLikeModifier(text)) return endsIn(LEADS_ON, text) || SAYS_NOTHING.test(text);
   // 비싸지만 still grants a verdict.
   return !isAdjective || !text.endsWith('지만') || vagueVerbs.has(term);
 }
