@@ -21,6 +21,8 @@ describe('a Korean noun', () => {
     ['with a prefix', '전기차 고환율 저금리 비정규직 무주택자 탈원전 친환경차 초고령사회 역전세 저신용자 재개발'],
     ['with a suffix', '고령화 저작권 양극화 손님 갑질 가능성 선생님 만족도 취업률 소비자 충전소'],
     ['that ends like a particle', '주가 문의 명의 고양이 물가 제주도 고속도로 동의 회의 결과 효과 낭만'],
+    ['that reads as a shorter noun with a particle', '저가 요가 안과 전공의 전문의 원자로 교차로 나들이 오염도 무인도'],
+    ['that reads as a verb or an adverb', '설사 가래 과로 하단 수조 기린 웃돈 인륜'],
     ['that ends like a verb', '보고 사고 금지 삭제 피해 제한 설치 신고 여야'],
     ['that ends like other grammar', '알림 스캔들 배송일 작품상 스위스인 북중 청결도'],
     ['that is a counter too', '달러 시간 차례'],

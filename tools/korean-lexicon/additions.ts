@@ -20,7 +20,19 @@ export const LIKE_PARTICLES: readonly string[] = wordList(`
   상수도 하수도 전년도 내년도 고속도로 폐쇄회로 산책로 활주로 진입로 출고가 분양가 매매가 도매가 소매가 최고가 최저가 전세가 의료수가
   배송일 출시일 납부일 가입일 출고일 도착일 공고일 기준일 주문일 구매일 접수일 신청일 발매일 입금일 지급일 발급일 등록일 시작일 종료일 계약일
   작품상 감독상 신인상 연기상 인기상 영화상 각본상 주연상 조연상 공로상 우수상 장려상
+  성취도 오염도 정밀도 투명도 가속도 평면도 지하도 지명도 호응도 분포도 활성도 자급도 용해도 금년도 식도 난도 순도 채도 조도 경도
+  원자로 교차로 우회로 경사로 마이크로 철로 타로 호가 요가 처가 외가 실거래가 전공의 수련의 개원의 공보의 외과의 안과 한과
+  나들이 집들이 거북이 기독교인 세계인 경제인 이해관계인 자연인 달인 명인
   경기도 강원도 충청도 전라도 경상도 제주도 울릉도 거제도 여의도 한반도
+`);
+
+/** The same, where the shorter word is a very common one that hardly ever takes this particle. */
+export const NEVER_WITH_PARTICLE: readonly string[] = wordList('저가 전문의');
+
+/** Nouns that are spelled like a form of a verb, or like function words, and are more often the noun. */
+export const LIKE_VERBS: readonly string[] = wordList(`
+  설사 탈수 가래 허기 과로 하단 명중 명당 수조 배지 기어 그릴 아연 기린 여기자 속어 웃돈 인륜 서한 기고 가해 굴지 개간
+  분대 간과 거만 자만 초인 군도 다도 왕도 무인도 안면도 구로 거란 마야 갈리아 돌기 심지 불어
 `);
 
 /** Listed nouns that mean the same as a shorter noun in them, with a determiner or an honorific. 임금님 and 한복판 do not. */

@@ -1,5 +1,13 @@
 import { Tag, Trait } from '../../src/analysis/auto/korean/tags.ts';
-import { LIKE_PARTICLES, LOOSE_NOUNS, NAMES, NOUNS, STEM_VARIANTS } from './additions.ts';
+import {
+  LIKE_PARTICLES,
+  LIKE_VERBS,
+  LOOSE_NOUNS,
+  NAMES,
+  NEVER_WITH_PARTICLE,
+  NOUNS,
+  STEM_VARIANTS,
+} from './additions.ts';
 import type { LanguageModel, Morpheme } from './language-model.ts';
 import { isNounRow, type MecabEntry } from './mecab.ts';
 import { HANGUL_WORD, lettersOf } from './syllables.ts';
@@ -42,7 +50,7 @@ const TAGS: Record<string, number> = {
   ETN: Tag.ending,
 };
 /** The shares of the words that the language model lacks. */
-const Unlisted = { noun: 2e-8, name: 5e-9, person: 2e-9, other: 1e-8, added: 1e-5 } as const;
+const Unlisted = { noun: 2e-8, name: 5e-9, person: 2e-9, other: 1e-8, added: 1e-5, sure: 2e-4 } as const;
 /** A compound's share over that of its parts in a row. They may have a space between them, and whole is better than in parts. */
 const AsOneWord = { withSuffix: 2, other: 0.6 } as const;
 const LeastShare = { familiar: 4e-7, common: 2e-6, frequent: 1.5e-5 } as const;
@@ -78,7 +86,7 @@ export class WordChooser {
 
   words(): Word[] {
     const { model } = this;
-    const added = new Set([...NAMES, ...NOUNS, ...LIKE_PARTICLES]);
+    const added = new Set([...NAMES, ...NOUNS, ...LIKE_PARTICLES, ...LIKE_VERBS]);
     const listed = model.morphemes
       .filter(
         ({ form, tag }) =>
@@ -195,7 +203,8 @@ export class WordChooser {
     if (word.tag === Tag.root && this.countsAsNoun(form)) return this.noun(form, Tag.noun, morpheme, morpheme.share);
     if (word.tag > Tag.name) return word;
     const tag = word.tag === Tag.name && this.nounRows.get(form)?.meaning === '인명' ? Tag.person : word.tag;
-    return this.noun(form, tag, morpheme, Math.max(morpheme.share, isAdded ? Unlisted.added : 0));
+    const least = NEVER_WITH_PARTICLE.includes(form) ? Unlisted.sure : isAdded ? Unlisted.added : 0;
+    return this.noun(form, tag, morpheme, Math.max(morpheme.share, least));
   }
 
   private unlistedNoun(form: string, isAdded: boolean): Word {
