@@ -115,6 +115,22 @@ describe.skipIf(lacks('chromium'))('the dashboard on the demo', () => {
     await see(page, '.pager', '2 rules');
   });
 
+  it('does not return to Compare when its default sides arrive just as the user leaves', async () => {
+    const page = await open(url, 'analyze', {});
+    const choices = new Promise((resolve) => page.route('**/api/compare/choices', resolve));
+    // A browser reports a new address a moment late. Here it never reports this one.
+    await page.addInitScript(() =>
+      addEventListener('hashchange', (event) => location.hash === '#/trends' && event.stopImmediatePropagation()),
+    );
+    await page.reload();
+    await visit(page, 'compare');
+    const held = await choices;
+    await visit(page, 'trends');
+    await held.continue();
+    await see(page, '.diverging');
+    expect(new URL(page.url()).hash).toBe('#/trends');
+  });
+
   it("shows a near copy's figures, and compares it with its original", async () => {
     const page = await open(url, 'feed?match=ferry+dogs');
     await follow(page, /updated/);

@@ -42,6 +42,8 @@ export function go(link: string): void {
 
 /** Changes the address without adding a step for Back. */
 export function replaceAddress(link: string): void {
+  // The user may have gone to another view, which `hashchange` has yet to report.
+  if (location.hash.split('?')[0] !== link.split('?')[0]) return;
   history.replaceState(history.state, '', link);
   publish(current.isReturn);
 }
