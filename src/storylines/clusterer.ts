@@ -55,6 +55,7 @@ export class Clusterer<D extends StorylineDocument> {
   private readonly bySlot: (Storyline<D> | undefined)[] = [];
   private readonly latestOfId = new Map<string, Member<D>>();
   private readonly documentsByDay = new Map<number, number>();
+  private readonly removedSinceJoin = new Map<Storyline<D>, D[]>();
   /** The window, as a list in order of arrival. */
   private first: Member<D> | undefined;
   private last: Member<D> | undefined;
@@ -72,6 +73,11 @@ export class Clusterer<D extends StorylineDocument> {
 
   get oldest(): D | undefined {
     return this.first?.document;
+  }
+
+  /** The documents that were deleted or replaced after their storyline last took one. No assignment shows that loss yet. */
+  get removed(): D[] {
+    return [...this.removedSinceJoin.values()].flat();
   }
 
   /** Those that have a document in the window. */
@@ -100,9 +106,10 @@ export class Clusterer<D extends StorylineDocument> {
     member.copySlot = copied.slot;
     this.enter(member);
     if (replaced) {
-      replaced.storyline.size--;
+      this.shrink(replaced);
       this.leave(replaced);
     }
+    this.removedSinceJoin.delete(storyline);
     if (past) this.restore(storyline, past);
     else this.chooseRepresentative(storyline);
     return {
@@ -120,7 +127,7 @@ export class Clusterer<D extends StorylineDocument> {
     // 0.1.1 gave one id to rows of different files, and those are not revisable.
     for (let member = latest.document.revisable ? latest : this.first; member; member = member.next) {
       if (member.document.id !== id) continue;
-      member.storyline.size--;
+      this.shrink(member);
       this.drop(member);
       if (member === latest) break;
     }
@@ -213,6 +220,11 @@ export class Clusterer<D extends StorylineDocument> {
     this.count(member, 1);
   }
 
+  private shrink({ storyline, document }: Member<D>): void {
+    storyline.size--;
+    this.removedSinceJoin.get(storyline)?.push(document) ?? this.removedSinceJoin.set(storyline, [document]);
+  }
+
   private drop(member: Member<D>): void {
     this.copies.remove(member.copySlot);
     this.leave(member);
@@ -230,6 +242,7 @@ export class Clusterer<D extends StorylineDocument> {
     this.count(member, -1);
     if (storyline.newest) return;
     this.byId.delete(storyline.id);
+    this.removedSinceJoin.delete(storyline);
     this.bySlot[storyline.slot] = undefined;
     this.centroids.close(storyline.slot);
   }

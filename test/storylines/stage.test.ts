@@ -8,12 +8,12 @@ import { randomFrom, textSource } from '../similarity/brute-force.ts';
 
 const WINDOW = 40;
 
-/** Documents about a few events at a time, with copies, edits and deletes of recent ones. */
+/** Documents about a few events at a time, with copies, edits and deletes. Some of those reach the window's end. */
 function changes(count) {
   const random = randomFrom(5);
   const filler = textSource(random, { vocabulary: 300, words: 6 });
   return Array.from({ length: count }, (_, i) => {
-    const id = `d${random() < 0.2 ? Math.max(i - Math.ceil(random() * 5), 0) : i}`;
+    const id = `d${random() < 0.2 ? Math.max(i - Math.ceil(random() * (i % 2 ? 5 : WINDOW)), 0) : i}`;
     if (id !== `d${i}` && random() < 0.4) return { id, deleted: true };
     const event = Math.floor(i / 15 + 3 * random());
     const text = `place${event} person${event} ${random() < 0.2 ? '' : `${filler()} own${i}`}`;
@@ -61,5 +61,26 @@ describe.each(backends())('the storylines stage, $name', ({ place }) => {
     await pipeline.start('storylines', { through });
     expect(await pipeline.events('storylines', expected.length)).toEqual(expected);
     expect(commits).toBeGreaterThan(9);
+  });
+
+  it.each([
+    ['deleted', { id: 'first', deleted: true }],
+    ['edited', { id: 'first', text: 'quite another matter' }],
+  ])('knows after a restart that the oldest document was %s', async (_, change) => {
+    const pipeline = await openPipeline({ ...(await place()), storylineWindow: WINDOW });
+    const report = (id) => ({ id, text: 'harbour crane collapses onto trucks' });
+    await pipeline.start('vectorize');
+    for (const [i, each] of [report('first'), report('second'), change, { id: 'other', text: 'ferry' }].entries()) {
+      await pipeline.send([each]);
+      await pipeline.events('keywords', i + 1);
+    }
+    const written = change.deleted ? 3 : 4;
+    const worker = await pipeline.start('storylines');
+    await pipeline.events('storylines', written);
+    await worker.stop();
+    await pipeline.send([report('third')]);
+    await pipeline.start('storylines');
+    const events = await pipeline.events('storylines', written + 1);
+    expect(events.at(-1).storyline).toMatchObject({ id: events[0].storyline.id, size: 2 });
   });
 });

@@ -33,11 +33,13 @@ interface Kept extends StorylineDocument, Versioned {
   readonly number: number;
 }
 
-/** A checkpoint's metadata: where the window starts, and how many events have been written since. */
+/** A checkpoint's metadata: where a new task starts to read, and how many events have been written since. */
 interface WindowStart {
   readonly offset: number;
   readonly index: number;
   readonly events: number;
+  /** How many of their documents come before the oldest one of the window. */
+  readonly before?: number;
 }
 
 function windowStartOf(checkpoint: Checkpoint | undefined, logStart: number): WindowStart {
@@ -93,6 +95,7 @@ class StorylinesTask implements Task {
   readonly start: number;
   private readonly clusterer: Clusterer<Kept>;
   private readonly firstPosition: number;
+  private readonly documentsBefore: number;
   private readonly past: Map<string, PastAssignment>;
   private readonly guard: Guard;
   private readonly signal: AbortSignal;
@@ -107,6 +110,7 @@ class StorylinesTask implements Task {
     this.start = Math.max(start.offset, context.bounds.start);
     this.clusterer = clusterer;
     this.firstPosition = positionOf(start.offset, start.index);
+    this.documentsBefore = start.before ?? 0;
     this.past = past;
     this.guard = context.guard ?? UNGUARDED;
     this.signal = context.signal;
@@ -160,7 +164,8 @@ class StorylinesTask implements Task {
     if (!isNew) {
       // Without its event, as after the topic's retention, the document is clustered again.
       clusterer.add(document, content, this.past.get(keyOf(document)));
-      clusterer.trim();
+      // Those before the window may have left it because of their age. No other has.
+      clusterer.trim((clusterer.oldest as Kept).number < this.documentsBefore ? time : undefined);
       return;
     }
     const assignment = clusterer.add(document, content);
@@ -176,8 +181,11 @@ class StorylinesTask implements Task {
   private *commit(next: number): Iterable<Commit> {
     if (next >= this.committed) this.past.clear();
     if (next <= this.committed) return;
-    const { offset, index, number } = this.clusterer.oldest ?? { offset: next, index: 0, number: this.documents };
-    const metadata = JSON.stringify({ format: FORMAT, offset, index, events: this.documents - number });
+    const oldest = this.clusterer.oldest ?? { offset: next, index: 0, number: this.documents };
+    // A new task must also read a removed document, or it could not take that from its storyline's size.
+    const { offset, index, number } = this.clusterer.removed.reduce((a, b) => (b.number < a.number ? b : a), oldest);
+    const start: WindowStart = { offset, index, events: this.documents - number, before: oldest.number - number };
+    const metadata = JSON.stringify({ format: FORMAT, ...start });
     const outputs = [{ topic: TOPIC, partition: 0, records: this.events }];
     const documents = this.events.length;
     this.committed = next;
