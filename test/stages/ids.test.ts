@@ -137,7 +137,7 @@ describe.skipIf(lacks('kafka', 'redis'))('ids on Kafka and Redis', () => {
     await (await runCli(['produce', '-', ...args], { input: JSON.stringify({ id, deleted: true }) })).succeeded();
     await expectCounts(pipeline, [...documents, { id: 'late', text: 'other field' }]);
     expect((await pipeline.log.bounds('input')).map(({ end }) => end)).toEqual(before.map(({ end }) => end));
-    expect(await pipeline.read('keywords')).toHaveLength(documents.length + 3);
+    expect(await pipeline.events('keywords', documents.length + 3)).toHaveLength(documents.length + 3);
   });
 
   it('are forgotten past --max-ids, and a delete that finds nothing then says so', async () => {
