@@ -62,6 +62,8 @@ describe('names', () => {
     ['They asked J. Smith about P and then about J. Smith', 'J. Smith; P'],
     ['They met the Finance Minister', 'Finance Minister'],
     ['Game of Thrones won an award', 'Game of Thrones; award'],
+    ['Fans Mourn ‘Game of Thrones’ in Croatia', 'Fans; Game of Thrones; Croatia'],
+    ['They met Erik ten Hag and Marc ter Stegen', 'Erik ten Hag; Marc ter Stegen'],
     ['Fall of Kabul shocks allies', 'Kabul; allies'],
     ['They left Newcastle upon Tyne with Doctors Without Borders', 'Newcastle upon Tyne; Doctors Without Borders'],
     ['They admired Catherine the Great and Ivan the Terrible', 'Catherine the Great; Ivan the Terrible'],
@@ -228,6 +230,33 @@ describe('grammar', () => {
     ['They had a substantial deficit in the third quarter', 'deficit'],
     ['The Tuesday auction and Friday deliveries', 'auction; deliveries'],
   ])('%s', hasKeywords);
+
+  it.each([
+    ['Intel delays Ohio plant, plans layoffs', 'Intel; Ohio plant; layoffs'],
+    ['Union ends strike, backs new contract', 'Union; strike; contract'],
+    ['Prices rise for eggs, milk, nuts and beans', 'Prices; eggs; milk; nuts; beans'],
+    ['Budget cuts force library closures', 'Budget cuts; library closures'],
+    ['Rate hikes slow home sales', 'Rate hikes; home sales'],
+    ['Search results show deleted files', 'Search results; files'],
+    ['As Markets Tumble, Death Toll Rises', 'Markets; Death Toll'],
+    ['Ana Ruiz, Acclaimed Cellist, Dies at 88', 'Ana Ruiz; Cellist'],
+    ['Tariffs Are Illegal, Federal Court Rules', 'Tariffs; Federal Court'],
+    ['Army Chief Opens Path to Elections', 'Army Chief; Elections'],
+    ['Flooding Hits Texas', 'Flooding; Texas'],
+    ['Facebook Lets Advertisers Down', 'Facebook; Advertisers'],
+    ['Drought Led to Famine', 'Drought; Famine'],
+    ['New LED Bulbs Are Cheap', 'New LED Bulbs'],
+    ["Trader Joe's sues rival", 'Trader Joe; rival'],
+    ['Billing page shows blank screen', 'Billing page; blank screen'],
+    ['Payment retries flood our endpoint', 'Payment retries; endpoint'],
+    ['The Best Movies on Hulu Right Now', 'Movies; Hulu'],
+  ])('tells the verb of a headline from its nouns: %s', hasKeywords);
+
+  it.each([
+    ['PDF upload fails', 'PDF upload'],
+    ['The hinge is in photo.jpg', 'hinge; photo'],
+    ['PDF 변환 오류는 보고서.hwp', 'PDF 변환 오류; 보고서'],
+  ])("has a file's type as a keyword, but not the end of its name: %s", hasKeywords);
 
   it('does not pad the list with general words', () => {
     const text =

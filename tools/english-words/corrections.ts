@@ -79,8 +79,19 @@ export const ADJECTIVES: readonly string[] = wordList(`
 /** Common words that are names more often than the sources say. */
 export const NAMES: readonly string[] = wordList('bush covid excel google pence trump twitter');
 
+/** Verbs that the sources take for names. */
+export const NO_NAMES: readonly string[] = wordList('lets stokes');
+
 /** Nouns of computing and commerce that the sources know only, or mostly, as verbs or adjectives. */
 export const NOUNS: readonly string[] = wordList(`
   edit delete recall rebuild reload build commit compute deploy download fix install invite merge reboot refresh reset restart spend sync update upgrade
-  upload mobile terminal pandemic
+  upload mobile terminal pandemic embed recharge redirect reinstall rename restock retry rewrite
 `);
+
+/** Forms that are hardly ever nouns, and those that are mostly verbs. The sources understate both. */
+export const VERBS: Readonly<Record<'always' | 'mostly', readonly string[]>> = {
+  always: wordList(
+    'blames cares carries clears cools dies feels frees hates helps hurts lacks lasts lets lowers opens readies spends stokes sucks want wants',
+  ),
+  mostly: wordList('looks loves means stands stays try uses'),
+};

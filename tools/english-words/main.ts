@@ -36,6 +36,7 @@ const pastForms = (verb: string): string[] => [...formsInEd(verb), ...(irregular
 /** 0 for a common word, 1 if it is often a name too, 2 if mostly, and 3 if always. */
 function nameLevel(word: string): number {
   if (corrections.NAMES.includes(word)) return 2;
+  if (corrections.NO_NAMES.includes(word)) return 0;
   const { lower = 0, capitalised = 0 } = usages.get(word) ?? {};
   const lemma = lemmas.get(word);
   if (!lemma?.isCommon && capitalised > (lemma ? 0 : lower) && (entries.get(word)?.base ?? word) === word) return 3;
@@ -192,6 +193,8 @@ function applyCorrections(): void {
   for (const word of corrections.UNCHANGING_VERBS) set(word, 'u', word, entries.get(word)?.verbShare);
   for (const word of corrections.ADJECTIVES) set(word, 'a');
   for (const word of corrections.NAMES) set(word, 'n');
+  for (const word of corrections.VERBS.always) (entries.get(word) as Entry).verbShare = 1;
+  for (const word of corrections.VERBS.mostly) (entries.get(word) as Entry).verbShare = 0.8;
 }
 
 function lineOf([word, { letter, base, verbShare }]: [string, Entry]): string {

@@ -2,7 +2,7 @@ import { unitAt } from '../code-units.ts';
 import { withoutAccents } from './characters.ts';
 import type { Inflections } from './english/inflection.ts';
 import { lookUp, reading } from './english/word-table.ts';
-import { HYPHENATED_TERMS, NAMES_IN_DISGUISE, POSSESSIVE_NAMES, PREFIXES } from './english/words.ts';
+import { FILE_ENDINGS, HYPHENATED_TERMS, NAMES_IN_DISGUISE, POSSESSIVE_NAMES, PREFIXES } from './english/words.ts';
 import { addToken, Gap, Kind, type Token, type Usage, type Word } from './token.ts';
 
 /** Put before a word that its neighbours show to be part of a name, as "May" or "W." may be. */
@@ -113,7 +113,8 @@ export class AlphabeticReader {
     this.addJoined(text.slice(start), word);
     const last = word.tokens.at(-1);
     if (TICKER.test(text)) for (const token of word.tokens.slice(-2)) token.kind = Kind.vague;
-    else if (last && start > 0 && start === text.length - 1) last.kind = Kind.vague;
+    else if (last && start > 0 && (start === text.length - 1 || FILE_ENDINGS.includes(last.term)))
+      last.kind = Kind.vague;
   }
 
   /** Keeps "F-16", "x-ray" and "non-profit" whole, while "oil-rich" stays two terms. */

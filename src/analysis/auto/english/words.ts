@@ -5,7 +5,7 @@ import type { Group, Kind } from '../token.ts';
 export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>> = {
   vague: wordList(`
     today tomorrow yesterday tonight ago soon later earlier
-    jr sr co cos corp inc ltd plc llc eg ie et etc fig pdf hwp docx xlsx jpg png
+    jr sr co cos corp inc ltd plc llc eg ie et etc fig
     thing lot kind sort ahead together apart alone forth yes oh ok okay please thanks hi hello dear maybe
     according including following regarding like due plus
     rpt unch dn utc gmt est edt cst cdt pst pdt cet bst kst
@@ -36,7 +36,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety half twice thirds
   `),
   adverb: wordList('hardest longer'),
-  nameParticle: wordList('al bin da de del della der des di dos du el la le van von zur'),
+  nameParticle: wordList('al bin bint da de del della der des di dos du el ibn la le ter van von zur'),
   determiner: wordList(
     'the my our your his her its their these those some any no both all several many such whose other',
   ),
@@ -110,6 +110,17 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     former latest recent previous
   `),
 };
+
+/** After a plural that could be a verb too, one of these with an object is the verb: "Budget cuts force closures". */
+export const VERBS_OF_EFFECT: readonly string[] = wordList(`
+  boost cause cost delay disrupt drag drive force help hit hurt lift prompt push show signal slow spark spur trigger
+`);
+
+/** They end a headline with its source: "Prices Rose, Study Shows". */
+export const REPORTING_VERBS: readonly string[] = wordList('claims estimates finds reports rules says shows warns');
+
+/** As the end of a file's name, they are no keywords: report.pdf. */
+export const FILE_ENDINGS: readonly string[] = wordList('csv docx gif hwp hwpx jpeg jpg pdf png pptx txt xlsx zip');
 
 /** With a hyphen or without, these make one word: "non-profit" is "nonprofit". */
 export const PREFIXES: readonly string[] = wordList('bi co de e inter micro multi non pre re semi sub un');

@@ -1,10 +1,20 @@
-import { Gap, Group, Kind } from '../token.ts';
+import type { TokenSequence } from '../../analyzer.ts';
+import { Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
+import {
+  citesSource,
+  hasVerbAhead,
+  isRightNow,
+  isVerbWithObject,
+  precedesAmount,
+  precedesLastObject,
+  precedesObject,
+  precedesVerbInS,
+  precedesVerbWithoutObject,
+} from './look-ahead.ts';
 import { Form, Neighbour, Role, verbOdds } from './roles.ts';
-import { gapOf, groupOf, kindOf, nameLevelOf, verbLevelOf } from './traits.ts';
+import { groupOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
-/** How many tokens ahead a clause's verb is looked for. */
-const REACH = 10;
 /** A verb within a keyword is worse than a noun left out, so a word in doubt is a verb. */
 const LEAST_VERB_ODDS = -0.25;
 
@@ -20,6 +30,8 @@ const IS_DENIED = 32;
 /** The latest verb's form, which a verb after "and" repeats, is the bit `VERB_FORM << form`. */
 const VERB_FORM = 64;
 const VERB_FORMS = 15 * VERB_FORM;
+/** It opens its sentence with "as" or the like, so the main clause follows a comma. */
+const LEADS = 1024;
 
 /** By kind: the bits that a word outside keywords keeps, and those that it sets. Branches would be mispredicted. */
 const [KEEPS, SETS] = [new Int32Array(64).fill(~AFTER_ADVERB), new Int32Array(64)];
@@ -56,6 +68,7 @@ export class Clause {
   pause(isPossessive: boolean): void {
     this.before = isPossessive ? Neighbour.possessive : Neighbour.pause;
     this.state &= ~(AFTER_ADVERB | IS_SINGULAR);
+    if (this.has(LEADS) && this.has(HAS_VERB) && !isPossessive) this.startSentence(this.isHeadline);
   }
 
   /** Takes a word that cannot be in a keyword. */
@@ -67,6 +80,7 @@ export class Clause {
     }
     const asks = kind === Kind.modal && (before === Neighbour.edge || before === Kind.conjunction);
     this.state = (this.state & KEEPS[kind]) | (asks ? WANTS_PLAIN_VERB : SETS[kind]);
+    if (before === Neighbour.edge && kind === Kind.conjunction) this.state |= LEADS;
     if (!this.has(AFTER_ADVERB)) this.before = kind;
   }
 
@@ -89,36 +103,38 @@ export class Clause {
     return Role.noun;
   }
 
-  /** Takes any other word, and returns its role. The next word starts at `tokens[next]`, and `after` is its kind or a `Neighbour`. */
-  readonly read = (
-    kind: number,
-    traits: number,
-    after: number,
-    tokens: Int32Array,
-    next: number,
-    end: number,
-  ): number => {
+  /** Takes any other word, and returns its role. The next word starts at the token `next`, and `after` is its kind or a `Neighbour`. */
+  readonly read = (kind: number, traits: number, after: number, sequence: TokenSequence, next: number): number => {
     const { before } = this;
+    if (after === Kind.stopAdverb && isRightNow(sequence, next)) return Role.none;
     const verbLevel = verbLevelOf(traits);
-    const isBeforeVerb = (after === Kind.nounOrVerb || after === Kind.pluralOrVerb) && verbLevelOf(tokens[next]) === 7;
+    const mayBeSubject = !this.has(HAS_VERB) && (kind === Kind.adjectiveOrNoun || kind === Kind.gerund);
+    const isBeforeVerb =
+      (after === Kind.nounOrVerb || after === Kind.pluralOrVerb) &&
+      (verbLevelOf(sequence.tokens[next]) === 7 || (mayBeSubject && precedesVerbInS(sequence, next)));
     const modifies = (after <= Kind.gerund && !isBeforeVerb) || after === Neighbour.name;
     let form: number = Form.plain;
     if (kind === Kind.pluralOrVerb) form = Form.inS;
     else if (kind === Kind.gerund) form = Form.inIng;
     else if (kind >= Kind.participle) form = Form.inEd;
     let odds = verbOdds(form, verbLevel, before, after);
-    if (verbLevel > 0) odds += this.oddsInClause(form, traits, after, tokens, next, end);
+    if (verbLevel > 0) odds += this.oddsInClause(form, traits, after, sequence, next);
     if (kind === Kind.past) odds += 2;
+    // "Flooding Hits Texas", "Billing page is blank".
+    const opensSubject = isBeforeVerb || (modifies && after !== Kind.plural && verbLevel < 5 && !this.isHeadline);
+    if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
     if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) return this.takeVerb(form, after);
     // "Naturally occurring acid" is "acid", since "occurring acid" is nothing.
     if (this.has(AFTER_ADVERB) && form >= Form.inIng && modifies && verbLevel > 2) {
       this.take(Neighbour.modifier);
       return Role.none;
     }
-    // As in the headline "Baker International", or before "Inc".
+    // As in the headlines "Baker International" and "Art Fair Opens", or before "Inc".
     const endsName =
       this.isHeadline &&
-      (after === Kind.vague || (nameLevelOf(traits) > 0 && (before === Kind.noun || before === Neighbour.name)));
+      (after === Kind.vague ||
+        (isBeforeVerb && after === Kind.pluralOrVerb && before !== Kind.determiner) ||
+        (nameLevelOf(traits) > 0 && (before === Kind.noun || before === Neighbour.name)));
     if (
       !modifies &&
       (kind === Kind.adjectiveOrNoun
@@ -155,9 +171,8 @@ export class Clause {
     form: number,
     traits: number,
     after: number,
-    tokens: Int32Array,
+    sequence: TokenSequence,
     next: number,
-    end: number,
   ): number => {
     const { before, isHeadline } = this;
     const afterNoun = before <= Kind.plural || before === Neighbour.name;
@@ -170,7 +185,7 @@ export class Clause {
     // "An artist living in Rome".
     if (form === Form.inIng && afterNoun && after === Kind.preposition && this.has(IS_SINGULAR)) odds += 2;
     if (form >= Form.inIng) return odds;
-    const afterLevel = after <= Kind.past ? verbLevelOf(tokens[next]) : 0;
+    const afterLevel = after <= Kind.past ? verbLevelOf(sequence.tokens[next]) : 0;
     // A noun phrase seldom goes on after a plural, unless the next word is its verb: "prices rise".
     if (form === Form.inS && after === Kind.nounOrVerb) {
       // In "Panel Signals Support", either word could be the verb, so neither may end a keyword.
@@ -179,21 +194,37 @@ export class Clause {
     }
     const mayBePast = form === Form.plain && groupOf(traits) === Group.unchanging;
     if (mayBePast && (before === Kind.be || before === Kind.have)) odds += 8;
-    // The verb may follow an aside: "the chief, a lawyer, steps down".
-    if (before === Neighbour.pause && !this.has(HAS_VERB) && after !== Neighbour.pause && form === Form.inS)
-      odds += isHeadline ? 3.5 : 1.5;
-    if (!afterNoun) return odds;
+    if (form === Form.inS && this.has(HAS_VERB) && citesSource(sequence, next)) return odds + 12;
+    if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
     if (mayBePast && before !== Kind.plural) odds += 2.5;
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
-    if (hasVerbAhead(tokens, next, end)) return odds - 1;
+    // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
+    if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;
+    if (hasVerbAhead(sequence, next)) return odds - 1;
+    const mayEndSubject = form === Form.inS && before === Kind.noun && verbLevelOf(traits) < 5;
+    if (mayEndSubject && afterLevel > 0 && after < Kind.gerund && isVerbWithObject(sequence, next)) return odds - 4;
     const isAsLikely = !isHeadline && afterLevel >= Math.max(2, verbLevelOf(traits));
-    if (form === Form.inS && isAsLikely && isVerbWithoutObject(tokens, next, end)) return odds - 2;
-    if (form === Form.inS) return odds + (precedesAmount(tokens, next, end) ? 4.5 : 2);
+    if (form === Form.inS && isAsLikely && precedesVerbWithoutObject(sequence, next)) return odds - 2;
+    if (form === Form.inS) return odds + (precedesAmount(sequence, next) ? 4.5 : 2);
     // A team is a plural: "Arsenal sign Brazil striker".
     if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;
     return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) ? 3 : 0);
   };
+
+  /** The same for a form in "-s" that follows no noun. */
+  private oddsAwayFromSubject(traits: number, after: number, sequence: TokenSequence, next: number): number {
+    const { before } = this;
+    if (before === Neighbour.pause) {
+      // The verb may follow an aside: "the chief, a lawyer, steps down".
+      if (!this.has(HAS_VERB) && after !== Neighbour.pause) return this.isHeadline ? 3.5 : 1.5;
+      // A comma may stand for "and": "Intel delays plant, plans layoffs".
+      return this.has(VERB_FORM << Form.inS) && precedesLastObject(sequence, next) ? 4.5 : 0;
+    }
+    // The subject was misread, or is a name in "'s": "Witness Says Police Lied", "Trader Joe's sues rival".
+    const mayBeSubject = before === Neighbour.modifier || before === Neighbour.verb || before === Neighbour.possessive;
+    return mayBeSubject && verbLevelOf(traits) >= 6 && !this.has(HAS_VERB) && precedesObject(sequence, next) ? 6 : 0;
+  }
 }
 
 /** After these, a word that may be an adjective is one: "is public", "warrants exercisable". */
@@ -202,37 +233,4 @@ for (const kind of [Kind.be, Kind.and, Kind.not, Kind.conjunction, Kind.stop, Ki
 
 function introducesNoun(before: number): boolean {
   return BEFORE_ADJECTIVES[before] === 0;
-}
-
-/** A currency sign is no token, but a pause before a number: "Bitcoin tops $90,000". */
-function precedesAmount(tokens: Int32Array, next: number, end: number): boolean {
-  return next < end && gapOf(tokens[next]) === Gap.pause && kindOf(tokens[next]) === Kind.number;
-}
-
-/** Whether a word may be a plain verb that has no object: "shares slip after the news", "stocks close higher". */
-function isVerbWithoutObject(tokens: Int32Array, at: number, end: number): boolean {
-  const kindAt = (token: number): number =>
-    token < end && gapOf(tokens[token]) < Gap.pause ? kindOf(tokens[token]) : Neighbour.pause;
-  const next = at + TOKEN_SIZE;
-  const after = kindAt(next);
-  if (precedesAmount(tokens, next, end)) return false;
-  if (kindAt(at) === Kind.adjective) return kindAt(after === Kind.adjective ? next + TOKEN_SIZE : next) > Kind.gerund;
-  const ends = after === Neighbour.pause || after === Kind.conjunction || after === Kind.adverb;
-  return kindAt(at) === Kind.nounOrVerb && ends;
-}
-
-/** Whether the rest of a clause has a word that is very likely its verb. */
-function hasVerbAhead(tokens: Int32Array, from: number, end: number): boolean {
-  let before: number = Kind.plural;
-  for (let at = from, last = Math.min(end, from + REACH * TOKEN_SIZE); at < last; at += TOKEN_SIZE) {
-    const traits = tokens[at];
-    const kind = kindOf(traits);
-    if (gapOf(traits) >= Gap.pause || kind === Kind.conjunction || kind === Kind.to) return false;
-    if (kind >= Kind.that && kind <= Kind.relative && kind !== Kind.object) return false;
-    if ((kind >= Kind.be && kind <= Kind.modal) || kind === Kind.past) return true;
-    const isLikely = verbLevelOf(traits) >= 5 && kind !== Kind.gerund;
-    if (isLikely && (before <= Kind.pluralOrVerb || before === Kind.adverb)) return true;
-    before = kind;
-  }
-  return false;
 }

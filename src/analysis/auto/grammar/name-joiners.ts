@@ -2,18 +2,28 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { EPITHETS, SECOND_HALVES } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
-import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
+import { ALL_CAPITALS, CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { endsInCompanyForm, endsInTicker } from './company-names.ts';
+import { Neighbour } from './roles.ts';
 import { Casing, Link, type TaggedWords } from './tagged-words.ts';
-import { frequencyOf, gapOf, groupOf, isCapitalised, isPlural, kindOf, lettersOf, nameLevelOf } from './traits.ts';
+import {
+  frequencyOf,
+  gapOf,
+  groupOf,
+  isCapitalised,
+  isPlural,
+  kindOf,
+  lettersOf,
+  lowerCaseAt,
+  nameLevelOf,
+  nextTraits,
+  textAt,
+} from './traits.ts';
 
 /** Other prepositions have a capital more often by a writer's habit than in a name. */
 const PREPOSITION_IN_NAME = /^(?:Against|Beyond|Without)$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
-
-const textAt = ({ tokens, texts }: TokenSequence, token: number): string => texts[tokens[token + 2]];
-const lowerCaseAt = (sequence: TokenSequence, token: number): string => textAt(sequence, token).toLowerCase();
 
 /** Whether the function words before the latest word tie it into one name with the word before them. */
 export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean {
@@ -44,18 +54,16 @@ export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean
   const joiner = textAt(sequence, from);
   if (joiner === 'for' || joiner === 'on') return !hasJoiner && isInstitution && nameLevelOf(traits[word]) < 2;
   if (last > from) return false;
-  // Banco do Brasil, Newcastle upon Tyne, Catherine the Great, Doctors Without Borders.
+  // Banco do Brasil, Newcastle upon Tyne, Erik ten Hag, Catherine the Great, Doctors Without Borders.
   if (joiner === 'do') return nameLevelOf(traits[word]) === 3;
-  if (joiner === 'upon') return nameLevelOf(previous) === 3;
+  if (joiner === 'upon' || joiner === 'ten') return nameLevelOf(previous) === 3;
   if (joiner !== 'the') return PREPOSITION_IN_NAME.test(joiner);
   return !isCapitalised(following(words, sequence)) && EPITHETS.includes(lowerCaseAt(sequence, words.starts[word]));
 }
 
-/** The traits of the token after the latest word, or 0 if punctuation comes first. */
-function following(words: TaggedWords, { tokens, end }: TokenSequence): number {
-  const next = words.ends[words.size - 1];
-  return next < end && gapOf(tokens[next]) < Gap.pause ? tokens[next] : 0;
-}
+/** The `nextTraits` after the latest word. */
+const following = (words: TaggedWords, sequence: TokenSequence): number =>
+  nextTraits(sequence, words.ends[words.size - 1]);
 
 /** Whether a sentence's first word starts a name: "Standard and Poor's Corp", "Game of Thrones", but not "Fall of Kabul". */
 function opensName(words: TaggedWords, sequence: TokenSequence): boolean {
@@ -89,8 +97,12 @@ function joinsByOf(words: TaggedWords, sequence: TokenSequence, areNames: boolea
   const isPost = areNames && group === Group.office && nameLevelOf(traits[word]) < 2 && isLastWord;
   if (group === Group.institution || isPost) return true;
   if (!isCommonInName(words, word - 1)) return false;
-  if (casings[word] === Casing.headline)
-    return words.starts[word - 1] === sequence.first && words.ends[word] === sequence.end;
+  // Where every word has a capital, only quotes or other marks around it show a name: ‘Game of Thrones’ Returns.
+  if (casings[word] === Casing.headline) {
+    const isOpened = words.starts[word - 1] === sequence.first || gapOf(traits[word - 1]) >= Gap.pause;
+    const isClosed = kindOf(next) === Neighbour.pause && !(sequence.tokens[words.ends[word] - TOKEN_SIZE] & POSSESSIVE);
+    return isOpened && isClosed && !words.mayBeAdjective(word - 1);
+  }
   return links[word - 1] !== Link.name || nameLevelOf(traits[word - 2]) < 2;
 }
 

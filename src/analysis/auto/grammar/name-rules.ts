@@ -15,6 +15,8 @@ import {
   kindOf,
   lettersOf,
   nameLevelOf,
+  nextTraits,
+  textAt,
   verbLevelOf,
 } from './traits.ts';
 
@@ -52,6 +54,12 @@ export function casingOf(
   const takesOf = groupOf(traits) === Group.institution || groupOf(traits) === Group.office;
   const startsName = isCapitalised(next) || (takesOf && kindOf(next) === Kind.of);
   return isNoun && (startsName || before === Neighbour.pause) ? Casing.name : Casing.sentenceStart;
+}
+
+/** Where every word has a capital, only its usual use shows a name. "Led" is one only as LED. */
+export function isNameInHeadline(sequence: TokenSequence, start: number, traits: number, before: number): boolean {
+  if (nameLevelOf(traits) < (before === Kind.modal ? 3 : 2)) return false;
+  return kindOf(traits) !== Kind.past || textAt(sequence, start) !== 'Led';
 }
 
 /** The role of a word with a capital that is in a keyword only within a name. `previous` is 0 unless it is a noun. */
@@ -105,7 +113,7 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
     (words.isName(word) && (!words.mayBeAdjective(word) || endsName));
   if (!isNumbered || words.hasNumber(word) || words.roles[word] < Role.noun) return false;
   if (next - start > TOKEN_SIZE && !MODEL_WITH_VARIANT.test(writtenText(sequence, start, next))) return false;
-  const after = next < end && gapOf(tokens[next]) < Gap.pause ? kindOf(tokens[next]) : Neighbour.pause;
+  const after = kindOf(nextTraits(sequence, next));
   if (after === Kind.unit || after === Kind.month || after === Kind.number) return false;
   // A time of day, and a figure beside a code in a table.
   if (next < end && gapOf(tokens[next]) === Gap.sentence && kindOf(tokens[next]) === Kind.number) return false;

@@ -1,20 +1,18 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
-import { ALL_CAPITALS, CAPITAL, KIND_SHIFT, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
+import { ALL_CAPITALS, CAPITAL, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
 import { dropLoneSyllables, isDeniedSoon, isInDenial, partList, startsKoreanPhrase } from './korean-rules.ts';
 import { joinsNames } from './name-joiners.ts';
-import { casingOf, linkOf, roleInName, takesNumber } from './name-rules.ts';
+import { casingOf, isNameInHeadline, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
 import { Casing, Link, TaggedWords } from './tagged-words.ts';
-import { frequencyOf, gapOf, isPlural, joinedTraits, kindOf, nameLevelOf, withKind } from './traits.ts';
+import { frequencyOf, gapOf, isPlural, joinedTraits, kindOf, nameLevelOf, nextTraits, withKind } from './traits.ts';
 
 /** A longer text has enough nouns, so its verbs are never keywords. */
 const MOST_TOKENS_FOR_VERBS = 40;
-/** Stands for the next token where punctuation comes first. */
-const PAUSE_TRAITS = Neighbour.pause << KIND_SHIFT;
 
 /** Finds the role of each word in its sentence, and the noun phrases and names that they make. */
 export class Tagger {
@@ -63,7 +61,7 @@ export class Tagger {
           continue;
         }
       }
-      const next = at < end && gapOf(tokens[at]) < Gap.pause ? tokens[at] : PAUSE_TRAITS;
+      const next = nextTraits(sequence, at);
       const previous = phraseEnd === start ? words.traits[words.size - 1] : 0;
       let casing: number = Casing.plain;
       if (traits & CAPITAL)
@@ -80,14 +78,14 @@ export class Tagger {
         if (isModifier && !isDeniedSoon(sequence, at)) role = Role.adjective;
       } else if (
         casing === Casing.name ||
-        (casing === Casing.headline && nameLevelOf(traits) >= (clause.before === Kind.modal ? 3 : 2))
+        (casing === Casing.headline && isNameInHeadline(sequence, start, traits, clause.before))
       ) {
         role = this.readName(traits, previous, next);
       } else if (kind <= Kind.loanword) role = clause.readNoun(kind, traits);
       // A Korean gerund only ends a phrase: 거리 두기.
       else if (kind === Kind.gerund && traits & SYLLABIC)
         role = previous ? clause.readNoun(Kind.noun, traits) : Role.none;
-      else role = clause.read(kind, traits, this.neighbourOf(next), tokens, at, end);
+      else role = clause.read(kind, traits, this.neighbourOf(next), sequence, at);
       if (role < leastRole || (traits & ALL_CAPITALS && isInTicker(sequence, start))) continue;
       const word = words.size++;
       starts[word] = start;

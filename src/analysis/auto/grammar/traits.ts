@@ -1,5 +1,6 @@
 // Reads the fields of a token's traits, whose layout is in word-cache.ts.
-import { Group, Kind } from '../token.ts';
+import type { TokenSequence } from '../../analyzer.ts';
+import { Gap, Group, Kind } from '../token.ts';
 import {
   CAPITAL,
   FREQUENCY_SHIFT,
@@ -15,9 +16,12 @@ import {
   SYLLABIC,
   VERB_LEVEL_SHIFT,
 } from '../word-cache.ts';
+import { Neighbour } from './roles.ts';
 
 /** These say nothing of a word of several tokens. */
 const OWN_USAGE = (7 << VERB_LEVEL_SHIFT) | (7 << FREQUENCY_SHIFT) | (7 << GROUP_SHIFT);
+
+const PAUSE_TRAITS = Neighbour.pause << KIND_SHIFT;
 
 export const gapOf = (traits: number): number => traits & GAP_MASK;
 export const kindOf = (traits: number): number => (traits >> KIND_SHIFT) & KIND_MASK;
@@ -30,6 +34,14 @@ export const groupOf = (traits: number): number => traits >>> GROUP_SHIFT;
 export const isPlural = (traits: number): boolean =>
   kindOf(traits) === Kind.plural || kindOf(traits) === Kind.pluralOrVerb;
 export const isCapitalised = (traits: number): boolean => (traits & CAPITAL) !== 0 && kindOf(traits) < Kind.action;
+
+/** The traits of the token at an index. If punctuation or the text's end comes first, only the kind `Neighbour.pause`. */
+export function nextTraits({ tokens, end }: TokenSequence, at: number): number {
+  return at < end && gapOf(tokens[at]) < Gap.pause ? tokens[at] : PAUSE_TRAITS;
+}
+
+export const textAt = ({ tokens, texts }: TokenSequence, token: number): string => texts[tokens[token + 2]];
+export const lowerCaseAt = (sequence: TokenSequence, token: number): string => textAt(sequence, token).toLowerCase();
 
 export function withKind(traits: number, kind: number): number {
   return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);

@@ -1,6 +1,7 @@
 import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
 import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
+import { FILE_ENDINGS } from '../english/words.ts';
 import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
@@ -14,7 +15,7 @@ export const ATTACHED = ')';
 /** Put before the words of a byline, which are terms but no keywords. */
 export const IN_BYLINE = '[';
 
-/** Put before a word that its brackets or quotes show to be a noun with no particle: 김이나(36). */
+/** Put before a word that its brackets, its quotes or the next word show to be a noun with no particle: 김이나(36). */
 export const BARE_NOUN = '{';
 
 /** Put before an ambiguous word, by what it follows. With none of them, it is read as it is after a noun. */
@@ -88,6 +89,7 @@ function readOther(run: string, following: string, alphabetic: AlphabeticReader,
   if (letters !== '') alphabetic.read(letters, word);
   const added = word.tokens[count];
   if (added && isHyphenated) added.gap = Gap.hyphen;
+  if (added && opening === '.' && FILE_ENDINGS.includes(added.term)) added.kind = Kind.vague;
   if (last && added && added.gap <= Gap.hyphen) {
     const isNumber = added.kind === Kind.number;
     const isAmount = isNumber && (!/^\d{1,3}$/.test(added.text) || startsWithCounter(following));

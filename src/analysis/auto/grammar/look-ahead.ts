@@ -1,0 +1,97 @@
+// What the rest of a clause says of a word that may be its verb. The next word starts at the token `next`.
+import type { TokenSequence } from '../../analyzer.ts';
+import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
+import { Gap, Kind } from '../token.ts';
+import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
+import { Neighbour } from './roles.ts';
+import { gapOf, kindOf, lowerCaseAt, nextTraits, verbLevelOf } from './traits.ts';
+
+/** How many tokens ahead a clause's verb is looked for. */
+const REACH = 10;
+/** In tokens. */
+const LONGEST_SOURCE = 2;
+
+const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
+const endsSentence = ({ tokens, end }: TokenSequence, next: number): boolean =>
+  next === end || gapOf(tokens[next]) === Gap.sentence;
+
+/** A currency sign is no token, but a pause before a number: "Bitcoin tops $90,000". */
+export function precedesAmount({ tokens, end }: TokenSequence, next: number): boolean {
+  return next < end && gapOf(tokens[next]) === Gap.pause && kindOf(tokens[next]) === Kind.number;
+}
+
+export function precedesObject(sequence: TokenSequence, next: number): boolean {
+  const kind = kindAt(sequence, next);
+  return kind <= Kind.participle || kind === Kind.number || kind === Kind.vagueAdjective || kind === Kind.determiner;
+}
+
+/** Whether the next word may be a plain verb that has no object: "shares slip after the news", "stocks close higher". */
+export function precedesVerbWithoutObject(sequence: TokenSequence, next: number): boolean {
+  const second = next + TOKEN_SIZE;
+  const after = kindAt(sequence, second);
+  if (precedesAmount(sequence, second)) return false;
+  if (kindAt(sequence, next) === Kind.adjective)
+    return kindAt(sequence, after === Kind.adjective ? second + TOKEN_SIZE : second) > Kind.gerund;
+  // In "Union ends strike, backs contract", the form of "backs" shows that "ends" is a verb too.
+  const isPaired = !endsSentence(sequence, second) && kindOf(sequence.tokens[second]) === Kind.pluralOrVerb;
+  const ends = (after === Neighbour.pause && !isPaired) || after === Kind.conjunction || after === Kind.adverb;
+  return kindAt(sequence, next) === Kind.nounOrVerb && ends;
+}
+
+/** Whether the token at an index has an object, and is one of `VERBS_OF_EFFECT` or comes before "the" or the like. */
+export function isVerbWithObject(sequence: TokenSequence, token: number): boolean {
+  const next = token + TOKEN_SIZE;
+  if (kindAt(sequence, next) === Kind.determiner && verbLevelOf(sequence.tokens[token]) >= 3) return true;
+  return precedesObject(sequence, next) && VERBS_OF_EFFECT.includes(lowerCaseAt(sequence, token));
+}
+
+/** Whether a word is one of `REPORTING_VERBS`, and ends its sentence after a comma and a short subject. */
+export function citesSource(sequence: TokenSequence, next: number): boolean {
+  if (!endsSentence(sequence, next)) return false;
+  const { tokens, first } = sequence;
+  const verb = next - TOKEN_SIZE;
+  let subject = verb;
+  while (subject > Math.max(first, verb - LONGEST_SOURCE * TOKEN_SIZE) && gapOf(tokens[subject]) < Gap.pause)
+    subject -= TOKEN_SIZE;
+  if (subject === verb || gapOf(tokens[subject]) !== Gap.pause || tokens[subject - TOKEN_SIZE] & POSSESSIVE)
+    return false;
+  return REPORTING_VERBS.includes(lowerCaseAt(sequence, verb));
+}
+
+/** Whether a word and the next are "right now". */
+export function isRightNow(sequence: TokenSequence, next: number): boolean {
+  return lowerCaseAt(sequence, next) === 'now' && lowerCaseAt(sequence, next - TOKEN_SIZE) === 'right';
+}
+
+/** Whether the rest of a sentence is an object, with no comma of a list and no verb of its own. */
+export function precedesLastObject(sequence: TokenSequence, next: number): boolean {
+  const last = Math.min(sequence.end, next + REACH * TOKEN_SIZE);
+  let at = next;
+  while (at < last && gapOf(sequence.tokens[at]) < Gap.pause) at += TOKEN_SIZE;
+  return precedesObject(sequence, next) && endsSentence(sequence, at) && !hasVerbAhead(sequence, next);
+}
+
+/** Whether the rest of a clause has a word that is very likely its verb. */
+export function hasVerbAhead({ tokens, end }: TokenSequence, next: number): boolean {
+  let before: number = Kind.plural;
+  for (let at = next, last = Math.min(end, next + REACH * TOKEN_SIZE); at < last; at += TOKEN_SIZE) {
+    const traits = tokens[at];
+    const kind = kindOf(traits);
+    if (gapOf(traits) >= Gap.pause || kind === Kind.conjunction || kind === Kind.to) return false;
+    if (kind >= Kind.that && kind <= Kind.relative && kind !== Kind.object) return false;
+    if ((kind >= Kind.be && kind <= Kind.modal) || kind === Kind.past) return true;
+    const isLikely = verbLevelOf(traits) >= 5 && kind !== Kind.gerund;
+    if (isLikely && (before <= Kind.pluralOrVerb || before === Kind.adverb)) return true;
+    before = kind;
+  }
+  return false;
+}
+
+/** Whether the next word is likely the verb in "-s" that a clause still lacks: "Army Chief Opens Path". */
+export function precedesVerbInS(sequence: TokenSequence, next: number): boolean {
+  const second = next + TOKEN_SIZE;
+  if (kindAt(sequence, next) !== Kind.pluralOrVerb || verbLevelOf(sequence.tokens[next]) < 3) return false;
+  const after = kindAt(sequence, second);
+  const goesOn = precedesObject(sequence, second) || after === Kind.singular || after === Kind.particle;
+  return goesOn && after !== Kind.participle && !hasVerbAhead(sequence, second);
+}
