@@ -198,8 +198,9 @@ export class PhraseRanker {
   private readonly formOf = (first: number, last: number): number => {
     const { tagged } = this.candidates;
     let form = tagged.beforeOf[last] === 1 ? FORM.beforeOf : 1;
-    if (first === last)
-      return form * (tagged.isAcronym(first) ? FORM.acronym : tagged.isGeneral(first) ? FORM.generalWord : 1);
+    // SK하이닉스 is long already, and would outscore every phrase that it starts.
+    const isAcronym = first === last && tagged.isAcronym(first) && !tagged.isSyllabic(first);
+    if (first === last) return form * (isAcronym ? FORM.acronym : tagged.isGeneral(first) ? FORM.generalWord : 1);
     const role = tagged.roles[first];
     if (role === ADJECTIVE) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
     else if (role !== NOUN) form *= FORM.leadingVerbForm;

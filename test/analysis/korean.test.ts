@@ -25,6 +25,8 @@ describe('a Korean noun', () => {
     ['that reads as a verb or an adverb', '설사 가래 과로 하단 수조 기린 웃돈 인륜'],
     ['that ends like a verb', '보고 사고 금지 삭제 피해 제한 설치 신고 여야'],
     ['that ends like other grammar', '알림 스캔들 배송일 작품상 스위스인 북중 청결도'],
+    ['whose suffix and particle spell another noun', '초기화 유료화 인증제 판타지물 기획안'],
+    ['of shops and apps', '바로가기 다시보기 메일함 밝기 재입고 예약일 발송일 추천인 인트로'],
     ['that is a counter too', '달러 시간 차례'],
     ['that is a name', '삼성전자 한국전력공사 국가보훈처 요기요 11번가 2호선 한미일'],
     ['that the lexicon lacks', '강도형 넷제로프렌즈 쿠버네티스 엘라스틱서치 토스페이먼츠 에코프로비엠 르세라핌 티메프'],
@@ -107,6 +109,29 @@ describe('a Korean word with two readings', () => {
     expect(termsOf(text.normalize('NFD'))).toBe(terms);
     expect(termsOf(text)).toBe(terms);
   });
+
+  it.each(
+    rows(`
+    예약일 변경 => 예약일 변경
+    착각일 뿐 => 착각
+    고장일 가능성 => 고장 가능성
+    목표가 상향 => 목표가 상향
+    목표가 바뀌었다 => 목표 바뀌다
+    정신과 진료 => 정신과 진료
+    정신과 육체 => 정신 육체
+    편도 항공권 => 편도 항공권
+    활용도 높은 => 활용도 높다
+    활용도 검토해야 => 활용 검토`),
+  )('is read by the word after it: %s gives %s', (text, terms) => expect(termsOf(text)).toBe(terms));
+
+  it.each(
+    rows(`
+    목표가를 => 목표가
+    담당의가 => 담당의
+    공감도가 => 공감도
+    대출이자 => 대출 이자
+    학자이자 => 학자`),
+  )('is read by its end: %s gives %s', (text, terms) => expect(termsOf(text)).toBe(terms));
 });
 
 describe('Korean verbs and adjectives', () => {

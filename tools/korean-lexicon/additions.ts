@@ -11,6 +11,8 @@ export const NOUNS: readonly string[] = wordList(`
   앱 어플 렉 먹통 먹튀 먹방 갑질 가성비 강추 비추 노잼 꿀잼 존잼 존맛 존맛탱 핵노잼 노답 대박 짱 셀카 직구 택배 배송 환불 반품 로그인 로그아웃 업데이트
   비대면 돌봄 한부모 여야 리뷰 후기 댓글 악플 스포 맛집 알바 꿀팁 짝퉁 멘붕 힐링 웹툰 유튜버 페이 와이파이 블루투스 클라우드 플랫폼 스타트업 메타버스 챗봇
   극혐 존예 폭망 망작 꿀템 정주행 초딩 중딩 고딩 알림 나눔 새로고침 미리보기
+  바로가기 더보기 다시보기 이어보기 붙여넣기 돌려막기 재입고 본청약 인트로 번인 떡상 떡락 라이다 트릴로지 노란봉투법 자사주 대장주 깡통전세
+  메일함 스팸함 쿠폰함 알림함 쪽지함 발신함 보관함 택배함 임시함 자료함 수거함 공구함
 `);
 
 /** Everyday nouns that end like a particle or another piece of grammar, and would otherwise be read as a shorter noun with one. */
@@ -21,18 +23,20 @@ export const LIKE_PARTICLES: readonly string[] = wordList(`
   배송일 출시일 납부일 가입일 출고일 도착일 공고일 기준일 주문일 구매일 접수일 신청일 발매일 입금일 지급일 발급일 등록일 시작일 종료일 계약일
   작품상 감독상 신인상 연기상 인기상 영화상 각본상 주연상 조연상 공로상 우수상 장려상
   성취도 오염도 정밀도 투명도 가속도 평면도 지하도 지명도 호응도 분포도 활성도 자급도 용해도 금년도 식도 난도 순도 채도 조도 경도
-  원자로 교차로 우회로 경사로 마이크로 철로 타로 호가 요가 처가 외가 실거래가 전공의 수련의 개원의 공보의 외과의 안과 한과
+  원자로 교차로 우회로 경사로 마이크로 철로 타로 호가 요가 처가 외가 실거래가 수련의 개원의 공보의 외과의 안과 한과
+  출원서 협약서 발주서 결의서 납부서 소명서 정산서 정의서 경유차 자율차 추천인 관리인 임업인 기술인 반려인
+  노선도 배치도 조직도 회로도 단면도 포화도 외도 명도 탁도 당직의 전임의 봉직의 결로
   나들이 집들이 거북이 기독교인 세계인 경제인 이해관계인 자연인 달인 명인
   경기도 강원도 충청도 전라도 경상도 제주도 울릉도 거제도 여의도 한반도
 `);
 
 /** The same, where the shorter word is a very common one that hardly ever takes this particle. */
-export const NEVER_WITH_PARTICLE: readonly string[] = wordList('저가 전문의');
+export const NEVER_WITH_PARTICLE: readonly string[] = wordList('저가 전문의 전공의');
 
 /** Nouns that are spelled like a form of a verb, or like function words, and are more often the noun. */
 export const LIKE_VERBS: readonly string[] = wordList(`
   설사 탈수 가래 허기 과로 하단 명중 명당 수조 배지 기어 그릴 아연 기린 여기자 속어 웃돈 인륜 서한 기고 가해 굴지 개간
-  분대 간과 거만 자만 초인 군도 다도 왕도 무인도 안면도 구로 거란 마야 갈리아 돌기 심지 불어
+  분대 간과 거만 자만 초인 군도 다도 왕도 무인도 안면도 구로 거란 마야 갈리아 돌기 심지 불어 밝기 붓기 기울기 이명 이염 입고
 `);
 
 /** Listed nouns that mean the same as a shorter noun in them, with a determiner or an honorific. 임금님 and 한복판 do not. */

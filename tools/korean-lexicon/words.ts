@@ -86,7 +86,7 @@ export class WordChooser {
 
   words(): Word[] {
     const { model } = this;
-    const added = new Set([...NAMES, ...NOUNS, ...LIKE_PARTICLES, ...LIKE_VERBS]);
+    const added = new Set([...NAMES, ...NOUNS, ...LIKE_PARTICLES, ...NEVER_WITH_PARTICLE, ...LIKE_VERBS]);
     const listed = model.morphemes
       .filter(
         ({ form, tag }) =>
@@ -203,8 +203,7 @@ export class WordChooser {
     if (word.tag === Tag.root && this.countsAsNoun(form)) return this.noun(form, Tag.noun, morpheme, morpheme.share);
     if (word.tag > Tag.name) return word;
     const tag = word.tag === Tag.name && this.nounRows.get(form)?.meaning === '인명' ? Tag.person : word.tag;
-    const least = NEVER_WITH_PARTICLE.includes(form) ? Unlisted.sure : isAdded ? Unlisted.added : 0;
-    return this.noun(form, tag, morpheme, Math.max(morpheme.share, least));
+    return this.noun(form, tag, morpheme, Math.max(morpheme.share, isAdded ? addedShare(form) : 0));
   }
 
   private unlistedNoun(form: string, isAdded: boolean): Word {
@@ -214,7 +213,7 @@ export class WordChooser {
     const tag = isCommon ? Tag.noun : row?.meaning === '인명' && !isAdded ? Tag.person : Tag.name;
     let like = this.acts.has(form) ? model.get(TYPICAL_ACT, 'NNG') : model.get('', 'NNG');
     let share = isAdded
-      ? Unlisted.added
+      ? addedShare(form)
       : isCommon
         ? Unlisted.noun
         : tag === Tag.person
@@ -289,6 +288,10 @@ export class WordChooser {
     }
     return [...words.values()];
   }
+}
+
+function addedShare(noun: string): number {
+  return NEVER_WITH_PARTICLE.includes(noun) ? Unlisted.sure : Unlisted.added;
 }
 
 function other(form: string, tag: number, like: Morpheme, share: number): Word {

@@ -17,6 +17,7 @@ import {
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
 import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
 import { isSyllable } from './korean/hangul.ts';
+import { isWholeNoun, mayBeDay } from './korean/word-after.ts';
 import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/word-before.ts';
 import { ATTACHED, BARE_NOUN, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
@@ -118,8 +119,11 @@ export class AutoAnalyzer implements Analyzer {
       // A lone capital must come this way each time, since it may be an initial.
       const isPlain = runs === 1 && (length > 1 || first >= FIRST_SMALL_LETTER || first <= NINE);
       if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, isPlain);
-      else if (length <= LONGEST_AMBIGUOUS && isSyllable(first) && mayBeAmbiguous(hash)) {
-        const mark = markOfWordBefore(text, start, i);
+      else if (
+        isSyllable(first) &&
+        (mayBeDay(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
+      ) {
+        const mark = isWholeNoun(text, start, i) ? BARE_NOUN : markOfWordBefore(text, start, i);
         if (mark === '') writer.addWord(start, length, hash);
         else writer.addSpelling(mark + text.slice(start, i));
       } else writer.addWord(start, length, hash);

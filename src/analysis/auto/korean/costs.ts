@@ -29,4 +29,10 @@ export const Cost = {
   innerSyllable: 6,
   /** 문 and 의, rather than 문의, in 배송문의. */
   cutsNoun: 28,
+  /** 화가, "painter", rather than 화 and 가, in 초기화가. */
+  nounLikeSuffixAndParticle: 28,
+  /** 가, 의 and 도 take no particle after them, so they are suffixes in 목표가를 and 담당의가. */
+  particleBeforeParticle: 60,
+  /** 안 negates the word after it, so it is a suffix in 기획안. */
+  lastNegation: 28,
 } as const;

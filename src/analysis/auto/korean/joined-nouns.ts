@@ -4,11 +4,13 @@ import type { Morpheme } from './morphemes.ts';
 import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 import { LOOSE_VERBS } from './verbs.ts';
 
+const INTEREST = /(?:대출|연체|[예적]금|할부|카드|은행|지연|전세|미납|법정)이자$/;
+
 /** Makes one unknown noun of a word's first morphemes, if they read as a phrase but are likelier a name or a new noun. */
 export function joinNoun(lexicon: Lexicon, run: string, morphemes: Morpheme[]): void {
   if (morphemes.length === 1) return;
   const count = isNoun(morphemes[0].tag)
-    ? inActivity(run, morphemes)
+    ? inActivity(run, morphemes) || inInterest(run, morphemes)
     : inOrganisation(run, morphemes) || inName(lexicon, morphemes);
   if (count > 0)
     morphemes.splice(0, count, { tag: Tag.unknown, start: 0, end: morphemes[count - 1].end, entry: NO_ENTRY });
@@ -20,6 +22,11 @@ function inActivity(run: string, morphemes: readonly Morpheme[]): number {
   const [, verb, ending, next] = morphemes;
   const isLoose = verb.end - verb.start === 1 && LOOSE_VERBS.includes(run[verb.start]);
   return !isLoose && run.slice(ending.start, ending.end) === '기' && (!next || next.tag === Tag.particle) ? 3 : 0;
+}
+
+/** After a word for money, 이자 is "interest" and no form of "to be". */
+function inInterest(run: string, morphemes: readonly Morpheme[]): number {
+  return morphemes.at(-2)?.tag === Tag.copula && INTEREST.test(run) ? morphemes.length : 0;
 }
 
 /** In 대한소아과학회, 대한 is Korea and not "about". */

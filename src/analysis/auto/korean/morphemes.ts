@@ -26,8 +26,12 @@ const UNREACHED = 1 << 24;
 const PATH_BITS = 5;
 /** No position keeps more paths than this. */
 const PATHS_PER_POSITION = 1 << PATH_BITS;
-const [UI, SANG, BO] = [...'의상보'].map((syllable) => syllable.charCodeAt(0));
+const [UI, SANG, BO, AN, GA] = [...'의상보안가'].map((syllable) => syllable.charCodeAt(0));
 const startsEnding = syllableSet('는고니면러던');
+const endsVerb = syllableSet('는도');
+const isFinalParticle = syllableSet('가의도');
+/** After another noun, each of these is seldom a noun, and mostly a suffix and a particle. */
+const SUFFIXES_WITH_PARTICLE = '화가 제의 물의 창의 자의 본의 대의 성의 수의'.split(' ');
 const endsSentence = syllableSet('다요네데음함듯게면냐죠까고서임');
 
 /** Finds the likeliest morphemes of a run of Hangul (Viterbi), in time linear in its length. */
@@ -81,7 +85,7 @@ export class MorphemeFinder {
     for (let start = 0; start < length; start++) {
       if (this.isOvertaken(start)) continue;
       this.prune(start);
-      this.tryKnown(start, this.cuttingCost(run, start), onlyNouns);
+      this.tryKnown(run, start, onlyNouns);
       this.tryUnknown(run, start);
     }
     const morphemes: Morpheme[] = [];
@@ -121,9 +125,16 @@ export class MorphemeFinder {
     return false;
   }
 
-  private tryKnown(start: number, cutting: number, onlyNouns: boolean): void {
+  private tryKnown(run: string, start: number, onlyNouns: boolean): void {
+    const cutting = this.cuttingCost(run, start);
     const { lexicon, bestCosts, length } = this;
     const { entryClasses, classes } = lexicon.tables;
+    const swallowsParticle =
+      !onlyNouns &&
+      start > 1 &&
+      start === length - 2 &&
+      this.hasParticle[start + 1] === 1 &&
+      SUFFIXES_WITH_PARTICLE.includes(run.slice(start));
     for (let end = start + 1, node = ROOT; end <= length; end++) {
       node = lexicon.child(node, this.syllables[end - 1]);
       if (node === NO_NODE) return;
@@ -133,12 +144,14 @@ export class MorphemeFinder {
         if (onlyNouns && !isNounOrAffix(tag)) continue;
         let cost = classes[type + Field.cost] + this.cheapestBefore(start, classes[type + Field.left]);
         if (isNoun(tag)) cost += this.nounCost(start, end, classes[type + Field.tag] >> 8);
+        if (swallowsParticle && end === length) cost += Cost.nounLikeSuffixAndParticle;
         if (cost > bestCosts[end] + BEAM) continue;
         if (end === start + 1 && tag <= Tag.counter) cost += cutting;
         else if (tag === Tag.pronoun || tag === Tag.determiner)
           cost += start > 0 && end === length ? Cost.lastPronoun : 0;
         else if (tag === Tag.suffix && end === length && end > start + 1 && this.hasParticle[end - 1])
           cost += Cost.suffixLikeParticle;
+        if (start > 1 && end === start + 1) cost += this.falseGrammarCost(start, tag);
         if (tag === Tag.particle && end === length && this.hasParticle[start]) cost += Cost.lastParticle;
         else if (this.tags[this.chosen] === Tag.unknown) {
           if (tag < Tag.verbSuffix && tag !== Tag.suffix) cost += Cost.besideUnknown;
@@ -147,6 +160,21 @@ export class MorphemeFinder {
         this.reach(end, classes[type + Field.right], cost, tag, entry);
       }
     }
+  }
+
+  /** For a syllable after a noun, if the word's end shows it to be a suffix. */
+  private falseGrammarCost(index: number, tag: number): number {
+    const syllable = this.syllables[index];
+    if (tag === Tag.particle) {
+      // 가는 and 가도 may be the verb "go": 이해가는.
+      const isSuffix =
+        this.hasParticle[index + 1] &&
+        isFinalParticle(syllable) &&
+        !(syllable === GA && endsVerb(this.syllables[index + 1]));
+      return isSuffix ? Cost.particleBeforeParticle : 0;
+    }
+    const isLastNegation = syllable === AN && tag === Tag.adverb && index + 1 === this.length;
+    return isLastNegation && isNoun(this.tags[this.chosen]) ? Cost.lastNegation : 0;
   }
 
   private nounCost(start: number, end: number, traits: number): number {

@@ -3,6 +3,7 @@ import { endsLikeModifier, isSyllable } from './hangul.ts';
 import { Right } from './lexicon.ts';
 import type { Morpheme } from './morphemes.ts';
 import { Tag } from './tags.ts';
+import { COLLOCATED_NOUNS } from './word-after.ts';
 import { COUNTING_WORDS } from './word-lists.ts';
 import { After, hangul } from './written-word.ts';
 
@@ -22,7 +23,7 @@ let filter: Uint8Array | undefined;
 /** By the end of a word: the mark of an ambiguous word after it. */
 const marks = new Map<string, string>();
 
-/** Whether a word of Hangul may be one whose terms depend on the word before it. This is quick, and seldom wrongly true. */
+/** Whether a word of Hangul may be one whose terms depend on its neighbours. This is quick, and seldom wrongly true. */
 export function mayBeAmbiguous(hash: number): boolean {
   filter ??= newFilter();
   const bit = bitOf(hash);
@@ -35,7 +36,7 @@ function bitOf(hash: number): number {
 
 function newFilter(): Uint8Array {
   const bits = new Uint8Array(1 << (FILTER_BITS - 3));
-  for (const word of hangul().lexicon.ambiguous) {
+  for (const word of [...hangul().lexicon.ambiguous, ...COLLOCATED_NOUNS]) {
     let hash = HASH_SEED;
     for (let i = 0; i < word.length; i++) hash = hashUnit(hash, word.charCodeAt(i));
     bits[bitOf(hash) >> 3] |= 1 << (bitOf(hash) & 7);
