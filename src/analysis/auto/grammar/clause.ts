@@ -13,7 +13,7 @@ import {
   precedesVerbWithoutObject,
 } from './look-ahead.ts';
 import { Form, Neighbour, Role, verbOdds } from './roles.ts';
-import { groupOf, nameLevelOf, verbLevelOf } from './traits.ts';
+import { groupOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** A verb within a keyword is worse than a noun left out, so a word in doubt is a verb. */
 const LEAST_VERB_ODDS = -0.25;
@@ -106,7 +106,7 @@ export class Clause {
   /** Takes any other word, and returns its role. The next word starts at the token `next`, and `after` is its kind or a `Neighbour`. */
   readonly read = (kind: number, traits: number, after: number, sequence: TokenSequence, next: number): number => {
     const { before } = this;
-    if (after === Kind.stopAdverb && isRightNow(sequence, next)) return Role.none;
+    if (after === Kind.stopAdverb && lettersOf(traits) === 5 && isRightNow(sequence, next)) return Role.none;
     const verbLevel = verbLevelOf(traits);
     const mayBeSubject = !this.has(HAS_VERB) && (kind === Kind.adjectiveOrNoun || kind === Kind.gerund);
     const isBeforeVerb =
