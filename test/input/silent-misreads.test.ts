@@ -155,6 +155,10 @@ describe('many items under the name of a text', () => {
   it.each([
     [table, 'a table'],
     ['From a@example.com Fri May  1 09:30:00 2026\nSubject: a\n\nb\n', 'a mailbox'],
+    ['- id: 1\n  text: ferry\n- id: 2\n  text: tram\n', 'a list in YAML'],
+    ['[[posts]]\ntext = "ferry"\n[[posts]]\ntext = "tram"\n', 'a list in TOML'],
+    ['---\ntext: ferry\n---\ntext: tram\n', 'a list in YAML'],
+    ['window.YTD.tweets.part0 = [ {\n"text": "ferry" } ]\n', 'JSON in a script'],
     ['<?xml version="1.0"?>\n<rows><row>a</row><row>b</row></rows>', 'XML that is no feed'],
     ['[김] [오후 3:30] 안녕\n[이] [오후 3:31] 네\n[김] [오후 3:32] 끝\n', 'a chat'],
   ])('get a notice if they are not taken apart: %j', async (contents, kind) => {
@@ -162,9 +166,16 @@ describe('many items under the name of a text', () => {
     expect(await noticesFor('a.txt', contents, { format: 'text' })).toEqual([]);
   });
 
+  it('get a notice if they are the columns of one JSON object', async () => {
+    const columns = '{"text": ["Ferry fares rise", "Trams stop"], "label": [0, 1]}';
+    expect(await noticesFor('a.json', columns)).toEqual([expect.stringContaining('a table saved by columns')]);
+    expect(await noticesFor('a.json', '{"text": ["Ferry fares rise.", "Trams stop."], "tags": ["city"]}')).toEqual([]);
+  });
+
   it.each([
     'Title\tMy essay\nBy\tKim\n\nIt begins.',
     '| id | text |\n|---|---|\n| 1 | a |\n',
+    '- speed: how fast it runs\n- size: how large it is\n',
     'Sound, text, video\nOne, two, three\nA, b, c',
   ])('are not seen in prose: %j', async (prose) =>
     expect(await readAll('a.md', prose)).toMatchObject({ brief: [`a.md=${prose}`], notices: [] }),

@@ -66,6 +66,10 @@ const COLLECTIONS: readonly (readonly [kind: string, start: RegExp, least: numbe
   ['a mailbox', /^From \S+ +\w{3},? (?:\w{3}|\d\d?) +\w/, 1],
   ['a calendar or an address book', /^BEGIN:(?:VEVENT|VCARD)/, 2],
   ['a list of citations', /^(?:@\w+\{\S+,|TY {2}- |PMID- )/, 2],
+  ['a list in YAML', /^ {0,4}- (?:id|title|subject|text|body|content|message|date|제목|본문|내용): /, 2],
+  ['a list in YAML', /^(?:text|body|content|본문): /, 2],
+  ['JSON in a script', /^(?:window\.[\w.]+|(?:var|let|const) \w+) ?= ?\[\s*(?:\{|$)/, 1],
+  ['a list in TOML', /^\[\[[a-z_.]+\]\]\s*$/, 2],
   ['a database dump', /^INSERT INTO /i, 2],
 ];
 const CHAT_LINE = /^(?:\[[^\]]+\] \[[^\]]*\d:\d\d|\W?\d{1,4}[-/.년] ?\d\d?[-/.월] ?\d{1,4}\D{1,8}\d\d?:\d\d)/;

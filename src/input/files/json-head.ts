@@ -1,8 +1,9 @@
 // What the start of a JSON file says about the rest.
 
+import type { FieldOptions } from '../records/field.ts';
 import { isObject, type JsonObject, parseJson } from '../records/json.ts';
 import { excerpt } from '../records/limits.ts';
-import { hasOwnContents, listsIn, recordsPathIn } from '../records/lists.ts';
+import { hasOwnContents, holdsColumns, listsIn, recordsPathIn } from '../records/lists.ts';
 import type { Reading } from './reading.ts';
 
 /** A file is taken for pages of a list only if this many of its first objects are. */
@@ -51,4 +52,11 @@ export function detectRecordsPath(head: string, mustDecide: boolean, reading: Re
     reading.findings.notify({ code: 'LIST', message });
   }
   return path;
+}
+
+/** Says so if a file is one object such as `{"text": [...], "label": [...]}`. */
+export function columnsNotice(head: string, fields: FieldOptions): string | undefined {
+  const { objects } = /\[\s*"/.test(head) ? leadingObjects(head) : { objects: [] };
+  if (objects.length !== 1 || !holdsColumns(objects[0], fields)) return undefined;
+  return 'it looks like a table saved by columns, and is read as one document; for its rows, convert it to JSON Lines or CSV';
 }

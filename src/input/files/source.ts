@@ -4,7 +4,7 @@ import { excerpt, Refusal, TEXT_TOO_LARGE, UNDECODABLE } from '../records/limits
 import { CR, LF, type Sink, type Splitter, splitLines, utf8Text } from '../records/lines.ts';
 import { collectionNotice, detectFormat } from './detect.ts';
 import { JsonValueSplitter, splitJsonLines } from './json-file.ts';
-import { detectRecordsPath } from './json-head.ts';
+import { columnsNotice, detectRecordsPath } from './json-head.ts';
 import type { Reading } from './reading.ts';
 import { TableSplitter } from './table.ts';
 
@@ -92,6 +92,8 @@ export class SourceSplitter implements Splitter {
       const path =
         options.recordsField ?? detectRecordsPath(start, isAll || bytes.length >= JSON_HEAD_BYTES, this.#reading);
       if (path === undefined) return;
+      const message = !options.format && !path && columnsNotice(start, options.fields);
+      if (message) findings.notify({ code: 'NOT_SPLIT', message });
       this.#splitter =
         spansLines || path ? new JsonValueSplitter(sink, path ?? undefined) : splitJsonLines(terminator, sink);
     } else this.#splitter = wholeText(sink);

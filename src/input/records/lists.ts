@@ -38,6 +38,13 @@ export function hasOwnContents(object: JsonObject, { idField, titleField }: Fiel
   );
 }
 
+/** Whether an object has a list of texts and another list of the same length, as a table saved by columns has. */
+export function holdsColumns(object: JsonObject, fields: FieldOptions): boolean {
+  const lists = fieldsOf(object).filter((field): field is [string, unknown[]] => Array.isArray(field[1]));
+  const texts = lists.find(([path, list]) => fields.textField.includes(path) && list.length > 1)?.[1];
+  return texts !== undefined && lists.some(([, list]) => list !== texts && list.length === texts.length);
+}
+
 /** The path of the list of documents that an object such as `{"total": 2, "items": [...]}` wraps, if that is clear. */
 export function recordsPathIn(object: JsonObject, fields: FieldOptions): string | undefined {
   const texts = fields.textField.map(fieldReader);
