@@ -5,6 +5,7 @@ import { StreamError } from '../../src/storage/errors.ts';
 import { readRange } from '../../src/storage/log-range.ts';
 import { backends, inPieces, openPipeline, withCommitFaults } from '../backends/pipeline.ts';
 import { randomFrom, textSource } from '../similarity/brute-force.ts';
+import { tempFolder } from '../support/scratch.ts';
 
 const WINDOW = 40;
 
@@ -22,9 +23,9 @@ function changes(count) {
 }
 
 /** What one task writes for the whole ordered log. */
-async function unbroken(log) {
+async function unbroken(log, window = WINDOW) {
   const [bounds] = await log.bounds('ordered');
-  const task = await createStorylinesStage(WINDOW).open({ bounds, signal: new AbortController().signal });
+  const task = await createStorylinesStage(window).open({ bounds, signal: new AbortController().signal });
   const events = [];
   for await (const batch of readRange(log, 'ordered', bounds)) {
     for await (const { outputs } of task.process(batch)) {
@@ -83,4 +84,24 @@ describe.each(backends())('the storylines stage, $name', ({ place }) => {
     const events = await pipeline.events('storylines', written + 1);
     expect(events.at(-1).storyline).toMatchObject({ id: events[0].storyline.id, size: 2 });
   });
+});
+
+it('does not bring back, at a restart, documents that had left the window by their age', async () => {
+  const window = 50_000;
+  const pipeline = await openPipeline({ data: tempFolder(), storylineWindow: window });
+  const report = (id) => ({ id, text: 'harbour crane collapses onto trucks', timestamp: '2026-05-01' });
+  const old = (id) => ({ id, text: 'ferry fares rise again', timestamp: '2026-01-01' });
+  // The age counts only past 20,000 documents.
+  const others = Array.from({ length: 20_000 }, (_, i) => ({ ...report(`d${i}`), text: `word${i}` }));
+  // A new task must read from the deleted document on, and so reads the old one too.
+  await pipeline.send([report('first'), old('old'), report('second'), { id: 'first', deleted: true }, ...others]);
+  await pipeline.start('vectorize');
+  const worker = await pipeline.start('storylines');
+  await pipeline.events('storylines', others.length + 3);
+  await worker.stop();
+  await pipeline.send([old('late')]);
+  await pipeline.start('storylines');
+  const last = (await pipeline.events('storylines', others.length + 4)).at(-1);
+  expect(last.storyline.size).toBe(1);
+  expect(last).toEqual((await unbroken(pipeline.log, window)).at(-1));
 });
