@@ -3,13 +3,15 @@ import { Gap, Group, Kind } from '../token.ts';
 import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
-import { gapOf, groupOf, kindOf, lettersOf } from './traits.ts';
+import { gapOf, groupOf, kindOf, lettersOf, textAt } from './traits.ts';
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
 const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const DENIAL_TOKENS = 3;
+/** Adjectives that mostly rate the word before them. */
+const RATING = /^(?:[높낮깊짧]|부족|풍부|힘[든들]|쉬운|어려운|뛰어난|분명|뚜렷|심한|빠른|느린|저렴|탁월)/;
 
 /**
  * Whether a word makes a keyword with a negation, though its verb is too vague or light to be one: 안 나와요, 나오지 않아요.
@@ -28,6 +30,19 @@ export function isDeniedSoon({ tokens, texts, end }: TokenSequence, next: number
     if (kindOf(tokens[at]) > Kind.predicate && IS_NOT.test(texts[tokens[at + 2]])) return true;
   }
   return false;
+}
+
+/** Whether an adjective completes the noun or verb before it, and not the noun after it: 수익률 높은 상품, 보기 힘든 수작. */
+export function ratesWordBefore(sequence: TokenSequence, token: number): boolean {
+  const { tokens, first } = sequence;
+  if (token === first || !RATING.test(textAt(sequence, token))) return false;
+  const before = token - TOKEN_SIZE;
+  if (kindOf(tokens[before]) < Kind.adjective && gapOf(tokens[token]) < Gap.pause) return true;
+  return (
+    gapOf(tokens[token]) <= Gap.pause &&
+    kindOf(tokens[before]) >= Kind.gerund &&
+    textAt(sequence, before).endsWith('기')
+  );
 }
 
 /** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o". */

@@ -3,7 +3,14 @@ import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
-import { dropLoneSyllables, isDeniedSoon, isInDenial, partList, startsKoreanPhrase } from './korean-rules.ts';
+import {
+  dropLoneSyllables,
+  isDeniedSoon,
+  isInDenial,
+  partList,
+  ratesWordBefore,
+  startsKoreanPhrase,
+} from './korean-rules.ts';
 import { joinsNames } from './name-joiners.ts';
 import { casingOf, isNameInHeadline, linkOf, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
@@ -75,7 +82,7 @@ export class Tagger {
         role = this.readRare(traits, casing, previous, next);
         // In a short text, a Korean adjective joins its noun: 불친절한 직원.
         const isModifier = kind === Kind.vagueAdjective && traits & SYLLABIC && leastRole === Role.verb;
-        if (isModifier && !isDeniedSoon(sequence, at)) role = Role.adjective;
+        if (isModifier && !isDeniedSoon(sequence, at) && !ratesWordBefore(sequence, start)) role = Role.adjective;
       } else if (
         casing === Casing.name ||
         (casing === Casing.headline && isNameInHeadline(sequence, start, traits, clause.before))
