@@ -159,6 +159,8 @@ describe('personal numbers', () => {
       '9001011234568',
       '078-05-1120',
     ],
+    ...['DE89 3704 0044 0532 0130 00', 'DE89370400440532013000', 'GB29 NWBK 6016 1331 9268 19'],
+    ...['FR14 2004 1010 0505 0001 3M02 606', 'MT84 MALT 0110 0001 2345 MTLC AST0 01S', 'NO93 8601 1117 947'],
   ])('takes out %s', (number) => {
     leaves(`before ${number} after`, 'before after');
     leaves(`번호는(${number})입니다.`, '번호는 입니다');
@@ -171,6 +173,16 @@ describe('personal numbers', () => {
     ['call me at 4155552671', 'call me at'],
     ['카드번호 1234 5678 9012 3456', '카드번호'],
     ['주민번호 9001011234567', '주민번호'],
+    ['my SSN is 078 05 1120', 'my SSN is'],
+    ['Social Security number: 078051120', 'Social Security number'],
+    ['신한은행 110-123-456789로 환불', '신한은행 로 환불'],
+    ['농협 302-1234-5678-91', '농협'],
+    ['카카오뱅크 3333-01-1234567', '카카오뱅크'],
+    ['계좌번호: 12345678901234', '계좌번호'],
+    ['account no. 12345678, routing 021000021', 'account no routing'],
+    ['여권번호 M12345678', '여권번호'],
+    ['운전면허 11-22-333333-44', '운전면허'],
+    ['BE68 5390 0754 7034 BIC', 'BIC'],
   ])('takes out the number of %j by the word before it', leaves);
 
   it.each([
@@ -181,6 +193,7 @@ describe('personal numbers', () => {
     'order 112-1234567-1234567, order #415-555-2671, ORD-2026-0501-1234, 주문번호 2026-0501-1234-5678',
     'ISBN 978-3-16-148410-0, 1790000000000000123, 1701011234567, MA 02454-9110',
     '1200 1300 1400 1500',
+    'current account 1985-1986, 국민 5123456명, 기업 2024-2028, FY24 1200 1300 1400 1500',
   ])('keeps %j', keeps);
 
   it('gives no term for any mobile number', () => {

@@ -12,6 +12,7 @@ const GAP = '(?: ?[-.] ?| )';
 /** People hide a part of a number, and the rest still tells whose it is. */
 const DIGIT = '[\\d*xX]';
 const BIRTH_DATE = '\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])';
+const IBAN_START = '[A-Z]{2}\\d\\d(?: ?[A-Z\\d]{4}){2,7}';
 const KOREAN_AREA = '0(?:2|[3-6][1-5]|50\\d?|[678]0)';
 const KOREAN_SERVICE = '1(?:5(?:22|33|44|51|55|66|77|88|99)|6(?:00|11|44|6[0168]|70|88)|8(?:00|11|33|55|77|99))';
 
@@ -21,9 +22,15 @@ const PHONE_CUE =
   /(?:\b(?:tel|telephone|phone|mobile|cell|fax|call|whatsapp)|전화|연락처|휴대폰|핸드폰|팩스|[☎☏📞])(?: ?(?:number|no|me|us|at|on|is|번호|[은는]))*[ .:(]*$/iu;
 const CARD_CUE = /(?:\b(?:card|visa|mastercard|amex)|카드)(?: ?(?:number|no|is|번호|[은는]))*[ .:#(]*$/i;
 const RESIDENT_CUE = /(?:주민|외국인)(?: ?(?:등록|번호|[은는]))*[ .:(]*$/;
-/** How far around a run to look: for a cue, for the `+82 (0)2 ` that may lead it, and for a second extension after it. */
-const [CUE_LENGTH, PREFIX_LENGTH, SUFFIX_LENGTH] = [32, 14, 10];
+/** Accounts and identity papers have too many forms to be known by their digits. */
+const ACCOUNT_CUE =
+  /(?:\b(?:ssn|social security|account|acct|routing|passport|licen[cs]e)|계좌|여권|면허증?)(?: ?(?:number|no|is|번호|[은는]))*[ .:#(]*$/i;
+/** Korean banks. Their short names are everyday words too, so the number after one must be long or have a hyphen. */
+const BANK_CUE = /(?:은행|뱅크|국민|신한|우리|하나|농협|기업|우체국|금고)[ .:()]*$/;
+/** How far around a run to look: for a cue, for the `+82 (0)2 ` that may lead it, and for an extension or letters after it. */
+const [CUE_LENGTH, PREFIX_LENGTH, SUFFIX_LENGTH] = [32, 14, 20];
 const YEARS = /^(?:(?:19|20)\d\d){4}$/;
+const DATE_OR_AMOUNT = /^20\d\d\D+\d\d\D+\d\d\b|^(?:19|20)\d\d\D+(?:19|20)\d\d$|^[1-9]\d*000$|^\d+\.\d\d$/;
 const RESIDENT_START = new RegExp(`^${BIRTH_DATE}[1-8]`);
 
 interface Found {
@@ -45,6 +52,9 @@ const FORMS: readonly (readonly [pattern: string, check: Check])[] = [
   [`${BIRTH_DATE} [1-8]${DIGIT}{6}`, unlessOrder],
   ['\\d{6} ?-? ?\\d{7}', isResidentNumber],
   ['\\d{3}-\\d\\d-\\d{4}', unlessOrder],
+  // International bank account numbers. The first form leaves out a short word in capitals that follows.
+  [`${IBAN_START}(?: ?\\d{1,3})?`, isIban],
+  [`${IBAN_START} ?[A-Z\\d]{1,3}`, isIban],
   // Cards. Four numbers with spaces between them may be a row of a table, so they must pass the checksum.
   [`${DIGIT}{4}(?: ?- ?${DIGIT}{4}){3}(?:-\\d{3})?`, (found) => !YEARS.test(found.digits) && unlessOrder(found)],
   [
@@ -71,12 +81,12 @@ const FORMS: readonly (readonly [pattern: string, check: Check])[] = [
     (found) => found.digits.length >= 9 && unlessOrder(found),
   ],
   [`00[1-9]\\d{0,2}(?:[- ]\\d{1,8}){2,5}`, (found) => found.digits.length >= 12 && unlessOrder(found)],
-  [`\\(?\\d{2,12}(?:(?:\\) ?|${GAP})\\d{2,8}){0,4}`, isCalledPhone],
+  [`(?:\\(|[A-Z]{1,2})?\\d{2,17}(?:(?:\\) ?|${GAP})\\d{2,8}){0,4}(?:-\\d)?`, isNamedByCue],
 ];
 
 /** A number starts where no word, code or longer number goes on, and ends likewise. */
 const START =
-  /(?<![\w+]|\d[-.]|[A-Z]-|[$€£₩])(?:[+(]{1,2} ?)?(?:\d|(?<!\*)\*)|(?<=[Tt]el|TEL|[Ff]ax|FAX)\d|(?<=[A-Za-z])010-/g;
+  /(?<![\w+]|\d[-.]|[A-Z]-|[$€£₩])(?:[+(]{1,2} ?)?(?:\d|(?<!\*)\*)|(?<=[Tt]el|TEL|[Ff]ax|FAX)\d|(?<=[A-Za-z])010-|\b[A-Z]{1,2}\d\d/g;
 const END = '(?![\\dA-WYZa-wyz_%]|[-.]\\d|,\\d{3}(?![-.\\d])|[원년])';
 const forms = FORMS.map(([pattern, check]) => [new RegExp(`(?:${pattern})${END}`, 'y'), check] as const);
 /** Most long numbers fit none but the last form, and one pattern shows that sooner than all of them do. */
@@ -86,9 +96,9 @@ const STRICT_FORM = new RegExp(
     .join('|')})${END}`,
   'y',
 );
-const LONG_ENOUGH = /[-\d.() *xX+]{8}/y;
+const LONG_ENOUGH = /[-\d.() *xX+]{8}|[A-Z][A-Z\d ]{7}/y;
 
-/** Takes out phone, card and resident numbers. Years, prices, and model and order numbers stay. */
+/** Takes out phone, card, account and identity numbers. Years, prices, and model and order numbers stay. */
 export function withoutPersonalNumbers(text: string): string {
   let kept = '';
   let done = 0;
@@ -133,11 +143,18 @@ function isInternational({ digits, written }: Found): boolean {
   return digits.length >= 9 && !/^\+\d+\.\d{1,6}$|^\+\d{1,3}(?: \d{3})* 000$|000000$/.test(written);
 }
 
-/** Any number after a word such as "phone", except a date or a round amount. */
-function isCalledPhone({ digits, written, before }: Found): boolean {
-  return (
-    digits.length >= 7 && PHONE_CUE.test(before) && !/^20\d\d\D+\d\d\D+\d\d\b|^[1-9]\d*000$|^\d+\.\d\d$/.test(written)
-  );
+/** Any number after a word such as "phone" or "account", except a date, a span of years or an amount. */
+function isNamedByCue({ digits, written, before }: Found): boolean {
+  if (digits.length < 7 || DATE_OR_AMOUNT.test(written)) return false;
+  const mayBeAccount = digits.length > 10 || written.includes('-');
+  return PHONE_CUE.test(before) || ACCOUNT_CUE.test(before) || (mayBeAccount && BANK_CUE.test(before));
+}
+
+/** It passes the check of ISO 13616: with its first four characters last, and letters as 10 to 35, it is 1 modulo 97. */
+function isIban({ written }: Found): boolean {
+  const plain = written.replaceAll(' ', '');
+  const digits = [...plain.slice(4), ...plain.slice(0, 4)].map((character) => Number.parseInt(character, 36));
+  return BigInt(digits.join('')) % 97n === 1n;
 }
 
 /** 1588-1592 are years, and 1800-2500 are amounts. */
