@@ -25,6 +25,7 @@ const NUMBER = /^\p{Nd}+(?:[.,]\p{Nd}+)*(?:st|nd|rd|th|s)?$/u;
 const AMOUNT = /^(?!\d[dgk]$)\p{Nd}[\p{Nd}.,]*[a-z]{1,3}\d?$|^\d{4,}[A-Z]$|^\d+\.\d+\p{L}{1,3}$/u;
 /** A month or a part of a year with its number: APR7, 15Mar, mid-2020. */
 const DATE = /^(?:\d\d?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mid|end|early|late)\d*$/;
+const TEAM_WITH_NUMBER = /^\d\ders$/;
 const ACRONYM_PLURAL = /^[A-Z]{2,}s$/;
 const INITIALS = /^(?:\p{L}\.)+\p{L}$/u;
 /** A full stop within a name or a number, unlike one that a sentence ends with and a space should have followed. */
@@ -156,6 +157,8 @@ export class AlphabeticReader {
       this.addPlain(text, lower, word);
     } else if (NUMBER.test(lower)) {
       addNumber(word, text, lower);
+    } else if (TEAM_WITH_NUMBER.test(lower)) {
+      addToken(word, text, lower, Kind.plural, NAME);
     } else if (EMPHASIS.test(text)) {
       this.addWhole(text.replace(EMPHASIS, ''), word);
     } else if (lower.includes("'") && this.inflections.read(lower).kind >= Kind.stop) {

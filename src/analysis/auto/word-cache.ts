@@ -9,6 +9,7 @@ const RECORD_MASK = (1 << 27) - 1;
 const LETTERS_IN_SYLLABLE = 2.5;
 /** Kana, Han and Hangul lie above it. */
 const FIRST_SYLLABIC_UNIT = 0x3000;
+const LAST_DIGIT_UNIT = 0x39;
 
 /** A token's traits are packed in one integer: the gap before it, its kind, and more. */
 export const GAP_MASK = 7;
@@ -91,7 +92,9 @@ export class WordCache {
     for (let i = 0; i < length; i++) units[2 * record + 2 + i] = spelling[start + i];
     let at = first;
     for (const { text, term, kind, gap, usage, isPossessive } of tokens) {
-      const shape = shapeOf(text) | (isPossessive ? POSSESSIVE : 0);
+      // A digit cannot be a capital, but "49ers" is written as a name all the same.
+      const isNameWithDigit = usage?.nameLevel === 3 && unitAt(text, 0) <= LAST_DIGIT_UNIT;
+      const shape = shapeOf(text) | (isPossessive ? POSSESSIVE : 0) | (isNameWithDigit ? CAPITAL : 0);
       records[at++] = gap | (kind << KIND_SHIFT) | shape | (usage ? packed(usage, (shape & CAPITAL) !== 0) : 0);
       const id = term === '' ? NO_TERM : vocabulary.intern(term);
       records[at++] = id;

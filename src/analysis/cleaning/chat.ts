@@ -18,6 +18,8 @@ const REFERENCE = new RegExp(
   'g',
 );
 const EVERYONE = /(?<![\w.])@(?:here|channel|everyone)(?![\w-]|\.\w)/g;
+const RETWEET = /\bRT(?= @\w)/g;
+const hasRetweet = sign('@', /(?<=RT )@/);
 const hasEmoji = sign(':', /:[a-z\d가-힣+-][\w가-힣+-]{0,63}:/);
 const hasEveryone = sign('@', /@(?:here|channel|everyone)/);
 const EMOJI_NAME = String.raw`(?:[a-z][a-z\d_+-]{0,63}|\d[a-z_][a-z\d_]{0,62}|[+-]1|100)`;
@@ -40,10 +42,11 @@ const SENDER = new RegExp(
   'gm',
 );
 
-/** Mentions, links, emoji and senders, as the APIs and exports of Slack, Discord and KakaoTalk write them. */
+/** Mentions, links, emoji and senders, as the APIs and exports of Slack, Discord, KakaoTalk and X write them. */
 export function withoutChatMarkup(given: string): string {
   let text = hasSender(given) ? given.replace(SENDER, '') : given;
   if (hasReference(text)) text = text.replace(LABELLED, '[$1]').replace(REFERENCE, REMOVED);
   if (hasEveryone(text)) text = text.replace(EVERYONE, REMOVED);
+  if (hasRetweet(text)) text = text.replace(RETWEET, REMOVED);
   return hasEmoji(text) ? text.replace(EMOJI, REMOVED) : text;
 }

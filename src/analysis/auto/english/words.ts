@@ -10,7 +10,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     according including following regarding like due plus
     rpt unch dn utc gmt est edt cst cdt pst pdt cet bst kst
     ariz calif colo conn fla mich minn neb nev okla tenn wis wyo
-    aka asap btw dunno fyi gonna gotta haha hey hmm huh imo lol meh omg pls plz thx ugh wanna wow yeah yep
+    aka asap btw cc dunno fyi gonna gotta haha hey hmm huh imo lol meh omg pls plz thx ugh wanna wow yeah yep
   `),
   vagueAdjective: wordList(`
     first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth fewer recent next last previous latest

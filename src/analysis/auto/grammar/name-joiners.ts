@@ -71,6 +71,7 @@ function opensName(words: TaggedWords, sequence: TokenSequence): boolean {
   const word = words.size - 1;
   const [previous, traits, joiner] = [words.traits[word - 1], words.traits[word], words.ends[word - 1]];
   const kind = kindOf(tokens[joiner]);
+  if (kind === Kind.ampersand) return true;
   if (kind >= Kind.and) return !isPlural(previous) && endsInCompanyForm(tokens, words.starts[word], end);
   if (groupOf(previous) === Group.institution) return true;
   if (kind !== Kind.of) return PREPOSITION_IN_NAME.test(textAt(sequence, joiner));

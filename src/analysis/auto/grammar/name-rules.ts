@@ -3,6 +3,7 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
+import type { Clause } from './clause.ts';
 import { Neighbour, Role } from './roles.ts';
 import type { TaggedWords } from './tagged-words.ts';
 import { Casing, Link } from './tagged-words.ts';
@@ -25,6 +26,8 @@ const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;
 
 /** Boeing 787-9. Other pairs of numbers are scores or spans of years. */
 const MODEL_WITH_VARIANT = /^[1-9]\d\d-(?:\d|10|\d00)$/;
+
+const ORDINAL = /^\d{1,3}(?:st|nd|rd|th)$/;
 
 /** What the capital of a word outside a headline means. It may only start a sentence or a quotation. */
 export function casingOf(
@@ -118,6 +121,15 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
   // A time of day, and a figure beside a code in a table.
   if (next < end && gapOf(tokens[next]) === Gap.sentence && kindOf(tokens[next]) === Kind.number) return false;
   return MODEL_NUMBER.test(texts[tokens[start + 2]]) && !/\d/.test(texts[tokens[start - TOKEN_SIZE + 2]]);
+}
+
+/** Whether a number starts a name, as in "14th Amendment" and "7-Eleven", and unlike in "2nd Japanese bank" or "May 4th Acme". */
+export function numberStartsName(sequence: TokenSequence, start: number, next: number, clause: Clause): boolean {
+  if (next - start > TOKEN_SIZE) return textAt(sequence, start + TOKEN_SIZE) === 'Eleven';
+  const after = nextTraits(sequence, next);
+  if (!isCapitalised(after) || nameLevelOf(after) >= 2 || clause.isHeadline || clause.before === Kind.month)
+    return false;
+  return ORDINAL.test(textAt(sequence, start));
 }
 
 /** How the latest word is tied to the one just before it. */

@@ -12,11 +12,21 @@ import {
   startsKoreanPhrase,
 } from './korean-rules.ts';
 import { joinsNames } from './name-joiners.ts';
-import { casingOf, isNameInHeadline, linkOf, roleInName, takesNumber } from './name-rules.ts';
+import { casingOf, isNameInHeadline, linkOf, numberStartsName, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
 import { Casing, Link, TaggedWords } from './tagged-words.ts';
-import { frequencyOf, gapOf, isPlural, joinedTraits, kindOf, nameLevelOf, nextTraits, withKind } from './traits.ts';
+import {
+  asName,
+  frequencyOf,
+  gapOf,
+  isPlural,
+  joinedTraits,
+  kindOf,
+  nameLevelOf,
+  nextTraits,
+  withKind,
+} from './traits.ts';
 
 /** A longer text has enough nouns, so its verbs are never keywords. */
 const MOST_TOKENS_FOR_VERBS = 40;
@@ -52,6 +62,7 @@ export class Tagger {
       if (gap >= Gap.sentence || start === first) clause.startSentence(isHeadline(tokens, start, end));
       else if (gap >= Gap.pause) clause.pause((tokens[start - TOKEN_SIZE] & POSSESSIVE) !== 0);
       if (gap >= Gap.pause) phraseEnd = -1;
+      if (kindOf(traits) === Kind.number && numberStartsName(sequence, start, at, clause)) traits = asName(traits);
       const kind = kindOf(traits);
       if (kind > Kind.predicate) {
         figures += +(kind === Kind.number);

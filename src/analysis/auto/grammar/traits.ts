@@ -47,6 +47,9 @@ export function withKind(traits: number, kind: number): number {
   return (traits & ~(KIND_MASK << KIND_SHIFT)) | (kind << KIND_SHIFT);
 }
 
+/** The traits of a word that its neighbours show to be a name. */
+export const asName = (traits: number): number => withKind(traits, Kind.noun) | CAPITAL | (3 << NAME_LEVEL_SHIFT);
+
 /** An office stays one: President-elect, Vice-Premier. */
 const groupOfJoined = (first: number, next: number): number =>
   first & CAPITAL && (groupOf(first) === Group.office || groupOf(next) === Group.office) ? Group.office : Group.none;
