@@ -173,6 +173,8 @@ describe('personal numbers', () => {
     ['call me at 4155552671', 'call me at'],
     ['카드번호 1234 5678 9012 3456', '카드번호'],
     ['주민번호 9001011234567', '주민번호'],
+    ['Tel 2012-2034', 'Tel'],
+    ['전화 2023-2045', '전화'],
     ['my SSN is 078 05 1120', 'my SSN is'],
     ['Social Security number: 078051120', 'Social Security number'],
     ['신한은행 110-123-456789로 환불', '신한은행 로 환불'],

@@ -30,7 +30,8 @@ const BANK_CUE = /(?:은행|뱅크|국민|신한|우리|하나|농협|기업|우
 /** How far around a run to look: for a cue, for the `+82 (0)2 ` that may lead it, and for an extension or letters after it. */
 const [CUE_LENGTH, PREFIX_LENGTH, SUFFIX_LENGTH] = [32, 14, 20];
 const YEARS = /^(?:(?:19|20)\d\d){4}$/;
-const DATE_OR_AMOUNT = /^20\d\d\D+\d\d\D+\d\d\b|^(?:19|20)\d\d\D+(?:19|20)\d\d$|^[1-9]\d*000$|^\d+\.\d\d$/;
+const SPAN_OF_YEARS = /^(?:19|20)\d\d\D+(?:19|20)\d\d$/;
+const DATE_OR_AMOUNT = /^20\d\d\D+\d\d\D+\d\d\b|^[1-9]\d*000$|^\d+\.\d\d$/;
 const RESIDENT_START = new RegExp(`^${BIRTH_DATE}[1-8]`);
 
 interface Found {
@@ -143,11 +144,14 @@ function isInternational({ digits, written }: Found): boolean {
   return digits.length >= 9 && !/^\+\d+\.\d{1,6}$|^\+\d{1,3}(?: \d{3})* 000$|000000$/.test(written);
 }
 
-/** Any number after a word such as "phone" or "account", except a date, a span of years or an amount. */
+/** Any number after a word such as "phone" or "account", except a date or an amount. */
 function isNamedByCue({ digits, written, before }: Found): boolean {
   if (digits.length < 7 || DATE_OR_AMOUNT.test(written)) return false;
+  if (PHONE_CUE.test(before)) return true;
+  // A phone number in Seoul may look like this, but "current account 1985-1986" is no account number.
+  if (SPAN_OF_YEARS.test(written)) return false;
   const mayBeAccount = digits.length > 10 || written.includes('-');
-  return PHONE_CUE.test(before) || ACCOUNT_CUE.test(before) || (mayBeAccount && BANK_CUE.test(before));
+  return ACCOUNT_CUE.test(before) || (mayBeAccount && BANK_CUE.test(before));
 }
 
 /** It passes the check of ISO 13616: with its first four characters last, and letters as 10 to 35, it is 1 modulo 97. */
