@@ -20,11 +20,15 @@ const ORDER_CUE =
   /(?:\b(?:order|invoice|tracking|serial|model|part|ticket|case|ref(?:erence)?|isbn|sku|id|version|build)|주문|송장|예약|접수|모델|일련|상품|승인|등기)(?: ?(?:number|no|id|code|is|번호|코드|명|[은는이가]))*[ .:#=(]*$/i;
 const PHONE_CUE =
   /(?:\b(?:tel|telephone|phone|mobile|cell|fax|call|whatsapp)|전화|연락처|휴대폰|핸드폰|팩스|[☎☏📞])(?: ?(?:number|no|me|us|at|on|is|번호|[은는]))*[ .:(]*$/iu;
-const CARD_CUE = /(?:\b(?:card|visa|mastercard|amex)|카드)(?: ?(?:number|no|is|번호|[은는]))*[ .:#(]*$/i;
+/** What may stand between the name of a card or an account and its number. */
+const CUE_END = '(?: ?(?:number|no|is|번호|[은는]))*[ .:#(]*$';
+const CARD_CUE = new RegExp(`(?:\\b(?:card|visa|mastercard|amex)|카드)${CUE_END}`, 'i');
 const RESIDENT_CUE = /(?:주민|외국인)(?: ?(?:등록|번호|[은는]))*[ .:(]*$/;
 /** Accounts and identity papers have too many forms to be known by their digits. */
-const ACCOUNT_CUE =
-  /(?:\b(?:ssn|social security|account|acct|routing|passport|licen[cs]e)|계좌|여권|면허증?)(?: ?(?:number|no|is|번호|[은는]))*[ .:#(]*$/i;
+const ACCOUNT_CUE = new RegExp(
+  `(?:\\b(?:ssn|social security|account|acct|routing|passport|licen[cs]e)|계좌|여권|면허증?)${CUE_END}`,
+  'i',
+);
 /** Korean banks. Their short names are everyday words too, so the number after one must be long or have a hyphen. */
 const BANK_CUE = /(?:은행|뱅크|국민|신한|우리|하나|농협|기업|우체국|금고)[ .:()]*$/;
 /** How far around a run to look: for a cue, for the `+82 (0)2 ` that may lead it, and for an extension or letters after it. */
