@@ -10,7 +10,7 @@ const SETTINGS_ZOD = join(SOURCE, 'config', 'zod.ts');
 const THREADS = ['cli/stage-thread.ts', 'backends/kafka/client/membership-thread.ts'];
 /**
  * Each of these is one file with all that it imports, less what an earlier one holds. Node spends about half a
- * millisecond on a file, and V8 folds only a file's own constants.
+ * millisecond on a file.
  */
 const CHUNKS = {
   // `termstream/events` needs these, and must not load the others.
@@ -35,6 +35,8 @@ export async function bundle(entries) {
     external: (name, importer, isResolved) => !isResolved && isPackage(name) && importer !== SETTINGS_ZOD,
     preserveEntrySignatures: 'strict',
     write: false,
+    // V8 folds only a file's own constants. It would load an imported one at each use.
+    optimization: { inlineConst: { mode: 'all', pass: 3 } },
     output: {
       chunkFileNames: 'lib/[name].js',
       comments: false,

@@ -16,7 +16,6 @@ const ALONE = 1 << 31;
 const FIRST_CLASS = DECOMPOSED;
 const KOREAN_OUTLET = /(?<=(?:일보|뉴스|신문|방송|경제|타임[스즈]|저널|통신|데일리|투데이|미디어|TV)\d{0,3})/y;
 
-const { space: NO_GAP, separator: SEPARATOR_GAP } = Gap;
 const characters = new Int32Array(0x10000);
 /** By a word's flags. */
 const KINDS = Uint8Array.from({ length: 16 }, (_, bits) => {
@@ -71,7 +70,7 @@ function scan(text: string, isNormalized: boolean): number {
   let sum = 0;
   let order = 0;
   let flags = 0;
-  let gap: number = NO_GAP;
+  let gap: number = Gap.space;
   let inTitle = true;
   for (let at = 0; at <= end; at = (at + 1) | 0) {
     let entry = characters[units[at]];
@@ -109,17 +108,17 @@ function scan(text: string, isNormalized: boolean): number {
     }
     if (flags !== 0) {
       let kind = KINDS[flags >> 20];
-      if (gap === SEPARATOR_GAP && flags & UNCASED && endsOutlet(text, at)) {
+      if (gap === Gap.separator && flags & UNCASED && endsOutlet(text, at)) {
         kind = Kind.outlet;
       }
       codes[size++] = (sum << 12) | ((order & 0x7f) << 5) | (kind << 2) | gap;
       sum = order = flags = 0;
-      gap = NO_GAP;
+      gap = Gap.space;
     }
     if (entry === SPACE) continue;
     if (entry < FIRST_CLASS) {
       codes[size++] = (entry << 12) | (((entry >> 4) & 0x7f) << 5) | (KINDS[(entry >> 20) & 15] << 2) | gap;
-      gap = NO_GAP;
+      gap = Gap.space;
     } else if (entry !== NEWLINE) {
       gap = Math.max(gap, entry === HYPHEN ? hyphenGap(at) : entry === COLON ? Gap.colon : Gap.separator);
     } else if (inTitle) {

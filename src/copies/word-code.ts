@@ -4,9 +4,21 @@
 // Sum and order are a Fletcher checksum over the word's letters. The sum ignores their order, and its low four bits
 // count them. So the difference between two codes can show that the words differ by one letter, without the words.
 
-export const Kind = Object.freeze({ lower: 0, capitalized: 1, uncased: 2, figure: 3, negation: 4, outlet: 5 } as const);
+export enum Kind {
+  lower = 0,
+  capitalized = 1,
+  uncased = 2,
+  figure = 3,
+  negation = 4,
+  outlet = 5,
+}
 /** What stands before a word. `separator` is a bracket, a bar or a dash, and `titleEnd` is the first line break. */
-export const Gap = Object.freeze({ space: 0, colon: 1, separator: 2, titleEnd: 3 } as const);
+export enum Gap {
+  space = 0,
+  colon = 1,
+  separator = 2,
+  titleEnd = 3,
+}
 
 export const SUM_MASK = 0xfffff;
 export const ORDER_MASK = 0x7f;

@@ -13,9 +13,6 @@ const NONE = -1;
 /** In a text of up to so many words, what is counted is often what it is about: "40 migrants". */
 const MOST_WORDS_WITHOUT_MEASURES = 50;
 
-const { none: NO_ROLE, verb: VERB, participle: PARTICIPLE, gerund: GERUND } = Role;
-const { headline: HEADLINE, plain: PLAIN, name: NAME } = Casing;
-const { none: UNLINKED, name: IN_NAME } = Link;
 /** Whether an occurrence is no noun, part of a noun phrase or all of one. The occurrence that ranks highest is shown. */
 const [NO_NOUN, PART, WHOLE] = [0, 8, 9];
 
@@ -86,13 +83,13 @@ export class Candidates {
     this.locate(vector, boilerplate);
     const { size, allWords, roles, links, casings } = this.tagged;
     for (let start = 0, end = 1; start < size; start = end++) {
-      if (roles[start] === VERB) this.record(this.singles[start], start, 1, NO_NOUN, false);
-      if (roles[start] <= VERB) continue;
-      while (links[end] !== UNLINKED && roles[end] > VERB) end++;
-      if (end - start > 1 || roles[start] < GERUND) this.addPhrase(sequence, start, end);
+      if (roles[start] === Role.verb) this.record(this.singles[start], start, 1, NO_NOUN, false);
+      if (roles[start] <= Role.verb) continue;
+      while (links[end] !== Link.none && roles[end] > Role.verb) end++;
+      if (end - start > 1 || roles[start] < Role.gerund) this.addPhrase(sequence, start, end);
       else if (!this.tagged.isRate(sequence, start)) {
         const isMeasure = allWords > MOST_WORDS_WITHOUT_MEASURES && this.tagged.mayBeMeasure(sequence, start);
-        this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === NAME);
+        this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === Casing.name);
       }
     }
     this.mergeShortNames();
@@ -121,16 +118,16 @@ export class Candidates {
         const index = terms[termStarts[word]];
         singles[word] = index;
         recurs[word] = +(counts[index] > 1);
-        if (df[index] >= boilerplate && counts[index] === 1) roles[word] = VERB;
+        if (df[index] >= boilerplate && counts[index] === 1) roles[word] = Role.verb;
         continue;
       }
       const single = this.extend(NONE, word);
-      let role: number = NO_ROLE;
+      let role: number = Role.none;
       let fewest = 2;
       for (let link = single; link !== NONE; link = parents[link]) {
         const count = counts[indexes[link]];
         fewest = Math.min(fewest, count);
-        role = Math.max(role, df[indexes[link]] < boilerplate || count > 1 ? roles[word] : VERB);
+        role = Math.max(role, df[indexes[link]] < boilerplate || count > 1 ? roles[word] : Role.verb);
       }
       recurs[word] = fewest - 1;
       singles[word] = single;
@@ -143,19 +140,19 @@ export class Candidates {
     const { roles, links, casings } = tagged;
     let head = end - 1;
     // Of "Sony CEO Ana Ruiz" and "a Sony spokesman said" only the names are keywords.
-    const isTitle = tagged.isTitle(head) && !(links[head] === IN_NAME && tagged.followsJoiner(head));
+    const isTitle = tagged.isTitle(head) && !(links[head] === Link.name && tagged.followsJoiner(head));
     if (isTitle || tagged.isSource(sequence, head)) {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
     const start = head > first && tagged.isUnit(sequence, first) ? first + 1 : first;
-    for (; head >= start && roles[head] < GERUND; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
+    for (; head >= start && roles[head] < Role.gerund; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
     if (head < start) return;
     let name = head;
-    while (name > start && links[name] === IN_NAME) name--;
+    while (name > start && links[name] === Link.name) name--;
     // "Spokesman Ana Ruiz" and "tense Milan" are not one thing, though "human DNA" is.
-    const endsInName = name > start && casings[name] === NAME && casings[name - 1] !== NAME;
+    const endsInName = name > start && casings[name] === Casing.name && casings[name - 1] !== Casing.name;
     if (endsInName && !tagged.isAcronym(head) && !tagged.isSyllabic(name - 1) && !tagged.isSyllabic(name)) {
-      if (name - start > 1 && roles[name - 1] >= GERUND) this.addSpans(start, name - 1);
+      if (name - start > 1 && roles[name - 1] >= Role.gerund) this.addSpans(start, name - 1);
       this.addSpans(name, head);
     } else this.addSpans(start, head);
   };
@@ -168,20 +165,21 @@ export class Candidates {
     let fits = head - start < MOST_WORDS;
     for (let word = start; word < head && fits; word++) fits = !this.repeats(word + 1);
     for (let from = start; from <= head; from++) {
-      if (from > start && links[from] === IN_NAME) continue;
+      if (from > start && links[from] === Link.name) continue;
       const opens = from === start || this.opensWithin(start, from, head);
       let isName = true;
       let recurring = 1;
       let candidate = singles[from];
       for (let to = from; candidate !== NONE; ) {
-        isName &&= casings[to] === NAME;
+        isName &&= casings[to] === Casing.name;
         recurring &= recurs[to];
         // "West German" is no keyword, even if it comes before many nouns.
         const closes =
           to === head ||
-          (links[to + 1] !== IN_NAME && !(to - from < 2 && casings[to] === NAME && this.tagged.mayBeAdjective(to)));
+          (links[to + 1] !== Link.name &&
+            !(to - from < 2 && casings[to] === Casing.name && this.tagged.mayBeAdjective(to)));
         const whole = opens && (to === head || isName);
-        if (closes && roles[to] >= GERUND && (whole || recurring === 1 || (!fits && to === from))) {
+        if (closes && roles[to] >= Role.gerund && (whole || recurring === 1 || (!fits && to === from))) {
           this.record(candidate, from, to - from + 1, whole ? WHOLE : PART, whole && isName);
         }
         if (++to > head || to - from >= (isName ? MOST_NAME_WORDS : MOST_WORDS)) break;
@@ -203,9 +201,9 @@ export class Candidates {
   private opensWithin(start: number, word: number, head: number): boolean {
     const { roles, casings } = this.tagged;
     if (head - start >= MOST_WORDS && word === head - 1) return true;
-    if (word === start + 1 && (roles[start] === GERUND || roles[start] === PARTICIPLE)) return true;
+    if (word === start + 1 && (roles[start] === Role.gerund || roles[start] === Role.participle)) return true;
     // Korean has no capitals, so the word before may be a part of the name: 갤럭시 Z 폴드.
-    return casings[word] === NAME && casings[word - 1] === PLAIN && !this.tagged.isSyllabic(word - 1);
+    return casings[word] === Casing.name && casings[word - 1] === Casing.plain && !this.tagged.isSyllabic(word - 1);
   }
 
   /** Counts "Ruiz" for an earlier "Ana Ruiz", and "iPhone" for "iPhone 17", so that no keyword is half a name. */
@@ -217,9 +215,9 @@ export class Candidates {
       const hasNumber = last === shown[full];
       if (hasNumber ? !tagged.hasNumber(last) : tagged.followsJoiner(last)) continue;
       const short = hasNumber ? parents[full] : singles[last];
-      if (lengths[short] === 0 || tagged.casings[shown[short]] === PLAIN) continue;
+      if (lengths[short] === 0 || tagged.casings[shown[short]] === Casing.plain) continue;
       const comesFirst = firsts[short] < firsts[full];
-      if (comesFirst && !hasNumber && tagged.casings[firsts[short]] !== HEADLINE) continue;
+      if (comesFirst && !hasNumber && tagged.casings[firsts[short]] !== Casing.headline) continue;
       counts[full] += counts[short];
       wholes[full] += wholes[short];
       names[full] += names[short];
@@ -238,7 +236,7 @@ export class Candidates {
     this.counts[candidate] += +(standing !== NO_NOUN);
     this.wholes[candidate] += +(standing === WHOLE);
     this.names[candidate] += +isName;
-    const merit = standing + 2 * Math.min(this.tagged.casings[word], PLAIN);
+    const merit = standing + 2 * Math.min(this.tagged.casings[word], Casing.plain);
     if (this.lengths[candidate] === 0) this.firsts[candidate] = word;
     else if (merit <= this.merits[candidate]) return;
     this.shown[candidate] = word;

@@ -22,9 +22,6 @@ import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
 import { isBrief, isNoKoreanKeyword, isPadding, isSideNoun, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
-const { adjective: ADJECTIVE, noun: NOUN } = Role;
-const { headline: HEADLINE, name: NAME } = Casing;
-
 /** A word with this many times the filler threshold is in half of all documents. */
 const BOILERPLATE = 1.5;
 
@@ -202,10 +199,10 @@ export class PhraseRanker {
     const isAcronym = first === last && tagged.isAcronym(first) && !tagged.isSyllabic(first);
     if (first === last) return form * (isAcronym ? FORM.acronym : tagged.isGeneral(first) ? FORM.generalWord : 1);
     const role = tagged.roles[first];
-    if (role === ADJECTIVE) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
-    else if (role !== NOUN) form *= FORM.leadingVerbForm;
-    if (tagged.casings[first] === HEADLINE && isLongText(tagged.allWords)) form *= FORM.onlyInHeadline;
-    return tagged.isGeneral(last) && tagged.casings[last] !== NAME && !isSideNoun(tagged, last)
+    if (role === Role.adjective) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
+    else if (role !== Role.noun) form *= FORM.leadingVerbForm;
+    if (tagged.casings[first] === Casing.headline && isLongText(tagged.allWords)) form *= FORM.onlyInHeadline;
+    return tagged.isGeneral(last) && tagged.casings[last] !== Casing.name && !isSideNoun(tagged, last)
       ? form * FORM.generalHead
       : form;
   };

@@ -4,9 +4,6 @@ import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import type { Candidates } from './candidates.ts';
 
-const { adjective: ADJECTIVE, gerund: GERUND } = Role;
-const { headline: HEADLINE, plain: PLAIN } = Casing;
-
 const [BRIEF_WORDS, SUMMARY_WORDS, ARTICLE_WORDS] = [20, 50, 600];
 /** On the scale of `Usage.frequency`: too common for one mention in a summary, in a longer text and in a table. */
 const [COMMON_IN_SUMMARY, COMMON_IN_ARTICLE, COMMON_IN_TABLE] = [6, 4, 3];
@@ -48,8 +45,8 @@ export function isWeak(
     if (count === 0) return (tagged.isGeneral(word) && !tagged.isJoined(word)) || !isBrief(tagged);
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
-  const inHeadline = tagged.casings[word] === HEADLINE;
-  if (count === 0) return !(isBrief(tagged) && tagged.roles[word] === ADJECTIVE && !inHeadline);
+  const inHeadline = tagged.casings[word] === Casing.headline;
+  if (count === 0) return !(isBrief(tagged) && tagged.roles[word] === Role.adjective && !inHeadline);
   if (tagged.isGeneral(word)) return true;
   if (count === 1 && inHeadline) {
     if (tagged.isTag(word) || tagged.mayBeAdjective(word) || (tagged.beforeOf[word] === 1 && !tagged.isName(word)))
@@ -71,7 +68,7 @@ export function isWeak(
 
 /** Whether a common noun is too frequent in English, or too like a verb, for one mention to make it a keyword. */
 function needsRepeating(tagged: TaggedWords, word: number): boolean {
-  if (tagged.roles[word] === GERUND || tagged.verbLevel(word) >= OFTEN_A_VERB || tagged.beforeOf[word] === 1)
+  if (tagged.roles[word] === Role.gerund || tagged.verbLevel(word) >= OFTEN_A_VERB || tagged.beforeOf[word] === 1)
     return true;
   return tagged.frequency(word) >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
 }
@@ -86,9 +83,14 @@ export function isWeakPhrase(
   sequence: TokenSequence,
 ): boolean {
   const word = shown[candidate];
-  if (counts[candidate] > 1 || tagged.casings[word + 1] !== PLAIN || tagged.mayBeName(word) || tagged.isSyllabic(word))
+  if (
+    counts[candidate] > 1 ||
+    tagged.casings[word + 1] !== Casing.plain ||
+    tagged.mayBeName(word) ||
+    tagged.isSyllabic(word)
+  )
     return false;
-  if (tagged.isGeneral(word + 1) && (tagged.roles[word] < GERUND || tagged.isGeneral(word))) return true;
+  if (tagged.isGeneral(word + 1) && (tagged.roles[word] < Role.gerund || tagged.isGeneral(word))) return true;
   return !isBrief(tagged) && tagged.isInAttribution(sequence, word, word + 1);
 }
 

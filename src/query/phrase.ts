@@ -1,10 +1,7 @@
 import { isSyllable } from '../analysis/auto/korean/hangul.ts';
-import * as wordOrder from '../analysis/auto/positions/word-order.ts';
+import { BREAK_BITS, BREAK_MASK, Break, stopCode } from '../analysis/auto/positions/word-order.ts';
 import { isScrap, OPEN, type TermParts } from './term-parts.ts';
 import type { Token } from './token-reader.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { Break, BREAK_BITS, BREAK_MASK, stopCode } = wordOrder;
 
 /** Two syllables with a space between them met by chance: 한 전 총리 is not 한전. */
 const SHORTEST_SPACED = 3;

@@ -31,8 +31,6 @@ const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
 const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, DOT, NINE, FIRST_SMALL_LETTER] = Buffer.from('\n %&(.9a');
 const FIRST_NON_ASCII = 0x80;
-const { letter: LETTER, joiner: JOINER, sign: SIGN, unknown: UNKNOWN, surrogate: SURROGATE } = Class;
-const { space: SPACED, pause: PAUSE, bracket: BRACKET, sentence: SENTENCE } = Gap;
 
 /** One pass that cuts a text into written words. What each means is worked out once, and then found by its spelling. */
 export class AutoAnalyzer implements Analyzer {
@@ -61,7 +59,7 @@ export class AutoAnalyzer implements Analyzer {
       this.writer.addSpelling(NAME + text.slice(match.start, match.end).replace(/\s+/g, ' '));
       this.attachedAt = match.end;
       from = endWithPossessive(text, match.end);
-      if (from > match.end) this.widen(PAUSE);
+      if (from > match.end) this.widen(Gap.pause);
     }
     this.scan(text, from, text.length);
     return this.writer.finish();
@@ -76,12 +74,12 @@ export class AutoAnalyzer implements Analyzer {
       let unit = units[i];
       if (unit === SPACE) {
         // Three spaces part the columns of a table.
-        if (writer.gap < SPACED) writer.gap = SPACED;
-        else if (writer.gap === SPACED && units[i + 1] === SPACE) writer.gap = PAUSE;
+        if (writer.gap < Gap.space) writer.gap = Gap.space;
+        else if (writer.gap === Gap.space && units[i + 1] === SPACE) writer.gap = Gap.pause;
         i++;
         continue;
       }
-      if (unit < FIRST_NON_ASCII && table[unit] === LETTER) {
+      if (unit < FIRST_NON_ASCII && table[unit] === Class.letter) {
         i = writer.addRecentWords(i, to);
         unit = units[i];
         if (unit === SPACE || i === to) continue;
@@ -90,7 +88,7 @@ export class AutoAnalyzer implements Analyzer {
         i = this.passNewline(text, i, to);
         continue;
       }
-      if (table[unit] !== LETTER && !this.startsWord(text, i)) {
+      if (table[unit] !== Class.letter && !this.startsWord(text, i)) {
         i = this.passOther(text, i, to);
         continue;
       }
@@ -102,13 +100,13 @@ export class AutoAnalyzer implements Analyzer {
         do {
           hash = hashUnit(hash, unit);
           unit = units[++i];
-        } while (table[unit] === LETTER);
+        } while (table[unit] === Class.letter);
       } while (unit !== SPACE && i < to && this.continuesWord(text, i, to));
       const length = i - start;
       const first = units[start];
       if (
         length > MAX_TOKEN_LENGTH ||
-        (unit !== SPACE && (table[unit] === SIGN || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
+        (unit !== SPACE && (table[unit] === Class.sign || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
         (first >= FIRST_JAMO
           ? (start > 0 && units[start - 1] !== SPACE) || (unit === OPENING && isBareNoun(text, start))
           : length <= 4 && first < FIRST_SMALL_LETTER && dependsOnNeighbours(units, start, length))
@@ -128,25 +126,28 @@ export class AutoAnalyzer implements Analyzer {
         else writer.addSpelling(mark + text.slice(start, i));
       } else writer.addWord(start, length, hash);
       if (unit !== SPACE) continue;
-      writer.gap = SPACED;
+      writer.gap = Gap.space;
       i++;
     }
   }
 
   private classAt(text: string, index: number): number {
     const found = classes[this.units[index]];
-    return found === UNKNOWN || found === SURROGATE ? classAt(text, index) : found;
+    return found === Class.unknown || found === Class.surrogate ? classAt(text, index) : found;
   }
 
   private startsWord(text: string, index: number): boolean {
-    if (this.units[index] === DOT) return this.writer.gap >= SPACED && startsDotNet(text, index);
-    return this.classAt(text, index) === LETTER;
+    if (this.units[index] === DOT) return this.writer.gap >= Gap.space && startsDotNet(text, index);
+    return this.classAt(text, index) === Class.letter;
   }
 
   private continuesWord(text: string, index: number, to: number): boolean {
     const found = this.classAt(text, index);
     if (found === Class.pause) return index + 1 < to && joinsHangul(text, index);
-    return found === LETTER || (found === JOINER && index + 1 < to && this.classAt(text, index + 1) === LETTER);
+    return (
+      found === Class.letter ||
+      (found === Class.joiner && index + 1 < to && this.classAt(text, index + 1) === Class.letter)
+    );
   }
 
   private passOther(text: string, index: number, to: number): number {
@@ -154,15 +155,15 @@ export class AutoAnalyzer implements Analyzer {
     if (found === Class.unspaced) return this.takeUnspaced(text, index, to);
     if (found === Class.newline) return this.passNewline(text, index, to);
     const unit = this.units[index];
-    if (unit === AMPERSAND && this.writer.gap === SPACED && this.units[index + 1] <= SPACE) {
+    if (unit === AMPERSAND && this.writer.gap === Gap.space && this.units[index + 1] <= SPACE) {
       this.writer.addSpelling('&');
       return index + 1;
     }
     // It tells "Apple 17%" from "iPhone 17".
     if (unit === PERCENT) this.writer.addSpelling('%');
-    if (found === Class.sentenceEnd || unit === DOT) this.writer.gap = SENTENCE;
-    else if (isBracket(unit, this.units[index + 1])) this.widen(BRACKET);
-    else this.widen(found === Class.space && text[index] !== '\t' ? SPACED : PAUSE);
+    if (found === Class.sentenceEnd || unit === DOT) this.writer.gap = Gap.sentence;
+    else if (isBracket(unit, this.units[index + 1])) this.widen(Gap.bracket);
+    else this.widen(found === Class.space && text[index] !== '\t' ? Gap.space : Gap.pause);
     return index + 1;
   }
 
@@ -177,9 +178,9 @@ export class AutoAnalyzer implements Analyzer {
     const { lineStart } = this.writer;
     const wraps =
       lineStart > 0 &&
-      this.writer.gap < SENTENCE &&
+      this.writer.gap < Gap.sentence &&
       (isWrapped(at - lineStart, this.units[next], next > at + 1) || runsOn(text, lineStart, at));
-    this.widen(wraps ? SPACED : SENTENCE);
+    this.widen(wraps ? Gap.space : Gap.sentence);
     this.writer.lineStart = at + 1;
     return next;
   }
@@ -194,9 +195,9 @@ export class AutoAnalyzer implements Analyzer {
     }
     let from = start;
     while (wordEnd - from > MAX_TOKEN_LENGTH) from = this.takeStretch(text, from, wordEnd);
-    const end = classes[units[wordEnd]] === SIGN ? Math.min(endWithSigns(text, wordEnd), to) : wordEnd;
+    const end = classes[units[wordEnd]] === Class.sign ? Math.min(endWithSigns(text, wordEnd), to) : wordEnd;
     const written = text.slice(from, end);
-    if (isWeekday(text, from, end)) this.widen(PAUSE);
+    if (isWeekday(text, from, end)) this.widen(Gap.pause);
     else if (units[from] >= FIRST_JAMO && (from === this.attachedAt || followsCloser(text, from))) {
       this.writer.addSpelling(ATTACHED + written);
     } else if (units[from] >= FIRST_JAMO && isBareNoun(text, from)) this.writer.addSpelling(BARE_NOUN + written);
@@ -214,10 +215,10 @@ export class AutoAnalyzer implements Analyzer {
   private takeStretch(text: string, start: number, wordEnd: number): number {
     const limit = start + MAX_TOKEN_LENGTH;
     let cut = limit;
-    while (cut > start && this.classAt(text, cut) !== JOINER) cut--;
+    while (cut > start && this.classAt(text, cut) !== Class.joiner) cut--;
     if (cut > start) {
       this.writer.addSpelling(text.slice(start, cut));
-      this.widen(PAUSE);
+      this.widen(Gap.pause);
       return cut + 1;
     }
     if (HANGUL.test(text.slice(start, limit))) {
@@ -227,9 +228,10 @@ export class AutoAnalyzer implements Analyzer {
         return cut;
       }
     }
-    for (cut = limit; cut < wordEnd && this.classAt(text, cut) === LETTER && !isSyllable(this.units[cut]); ) cut++;
-    this.widen(PAUSE);
-    return cut < wordEnd && this.classAt(text, cut) === JOINER ? cut + 1 : cut;
+    for (cut = limit; cut < wordEnd && this.classAt(text, cut) === Class.letter && !isSyllable(this.units[cut]); )
+      cut++;
+    this.widen(Gap.pause);
+    return cut < wordEnd && this.classAt(text, cut) === Class.joiner ? cut + 1 : cut;
   }
 
   private takeUnspaced(text: string, start: number, to: number): number {

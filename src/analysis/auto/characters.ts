@@ -1,22 +1,22 @@
 /** What a code unit is to the scanner. */
-export const Class = Object.freeze({
-  unknown: 0,
+export enum Class {
+  unknown = 0,
   /** Letters, digits and marks of the scripts that put spaces between words. */
-  letter: 1,
+  letter = 1,
   /** Part of a word only between two letters. */
-  joiner: 2,
+  joiner = 2,
   /** Of Chinese, Japanese, Thai and the like. */
-  unspaced: 3,
-  space: 4,
-  newline: 5,
+  unspaced = 3,
+  space = 4,
+  newline = 5,
   /** A bracket or quote that a Korean particle may follow. */
-  closer: 6,
-  pause: 7,
-  sentenceEnd: 8,
+  closer = 6,
+  pause = 7,
+  sentenceEnd = 8,
   /** Part of a name in C++ and C#. */
-  sign: 9,
-  surrogate: 10,
-} as const);
+  sign = 9,
+  surrogate = 10,
+}
 
 /** Lone jamo are bullets and laughter, and ㆍ is a dot. */
 const NO_WORD = /[\u3131-\u318e\uffa0-\uffdc\u119e\u11a2]|\p{Variation_Selector}|\u20e3/u;

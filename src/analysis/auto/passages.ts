@@ -3,9 +3,6 @@ import { hashUnit, type Vocabulary, withRoom } from '../vocabulary.ts';
 import { Gap, Kind } from './token.ts';
 import { CAPITAL, GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, SYLLABIC, TOKEN_SIZE } from './word-cache.ts';
 
-const { hyphen: HYPHEN, bracket: BRACKET, sentence: SENTENCE } = Gap;
-const NUMBER = Kind.number;
-
 /** Boilerplate stands at a document's start or end, so the middle of a long one is not read. */
 const [FIRST_PASSAGES, LAST_PASSAGES] = [32, 16];
 const EDGE_TERMS = 3;
@@ -82,7 +79,7 @@ export class PassageReader {
     for (let at = first, count = 0; at < end; ) {
       if (count++ === FIRST_PASSAGES) at = passageStart(sequence, at, LAST_PASSAGES);
       const start = at;
-      if ((tokens[at] & GAP_MASK) >= SENTENCE && passages.length > 0)
+      if ((tokens[at] & GAP_MASK) >= Gap.sentence && passages.length > 0)
         sentence = passages[passages.length - 1].sentence + 1;
       let hash = 0;
       let size = 0;
@@ -97,7 +94,7 @@ export class PassageReader {
           if (index < MASK_BITS) earlyTerms |= 1 << index;
         }
         at += TOKEN_SIZE;
-      } while (at < end && ((tokens[at] & GAP_MASK) < BRACKET || followsAbbreviation(tokens, at)));
+      } while (at < end && ((tokens[at] & GAP_MASK) < Gap.bracket || followsAbbreviation(tokens, at)));
       // A passage of only numbers or stop words goes with the one before it.
       if (size === 0 && passages.at(-1)?.end === start) passages[passages.length - 1].end = at;
       if (size === 0) continue;
@@ -132,7 +129,7 @@ export class PassageReader {
       size++;
     }
     let cut = step > 0 ? at : at + TOKEN_SIZE;
-    while (cut > passage.start && cut < passage.end && (tokens[cut] & GAP_MASK) <= HYPHEN) cut += step * TOKEN_SIZE;
+    while (cut > passage.start && cut < passage.end && (tokens[cut] & GAP_MASK) <= Gap.hyphen) cut += step * TOKEN_SIZE;
     return { start: step > 0 ? passage.start : cut, end: step > 0 ? cut : passage.end, hash, passage: index };
   }
 
@@ -156,18 +153,18 @@ export class PassageReader {
 /** As in "Acme Inc. said", where the sentence goes on. */
 function followsAbbreviation(tokens: Int32Array, at: number): boolean {
   const traits = tokens[at];
-  const isSmall = (traits & (CAPITAL | SYLLABIC)) === 0 && ((traits >> KIND_SHIFT) & KIND_MASK) !== NUMBER;
-  return isSmall && (traits & GAP_MASK) === SENTENCE && (tokens[at - TOKEN_SIZE] & CAPITAL) !== 0;
+  const isSmall = (traits & (CAPITAL | SYLLABIC)) === 0 && ((traits >> KIND_SHIFT) & KIND_MASK) !== Kind.number;
+  return isSmall && (traits & GAP_MASK) === Gap.sentence && (tokens[at - TOKEN_SIZE] & CAPITAL) !== 0;
 }
 
 function isWord(tokens: Int32Array, at: number): boolean {
-  return tokens[at + 1] !== NO_TERM && ((tokens[at] >> KIND_SHIFT) & KIND_MASK) !== NUMBER;
+  return tokens[at + 1] !== NO_TERM && ((tokens[at] >> KIND_SHIFT) & KIND_MASK) !== Kind.number;
 }
 
 /** Where the last `count` passages start, or `limit` if that is later. */
 function passageStart({ tokens, end }: TokenSequence, limit: number, count: number): number {
   for (let at = end - TOKEN_SIZE, found = 0; at > limit; at -= TOKEN_SIZE) {
-    if ((tokens[at] & GAP_MASK) >= BRACKET && ++found === count) return at;
+    if ((tokens[at] & GAP_MASK) >= Gap.bracket && ++found === count) return at;
   }
   return limit;
 }
@@ -187,7 +184,7 @@ export function withoutStretches(analysis: Analysis, stretches: readonly Stretch
     const to = (i + 1 < stretches.length ? stretches[i + 1].start : sequence.end) - sequence.first;
     if (from >= to) continue;
     tokens.copyWithin(kept, from, to);
-    const gap = Math.max(tokens[kept] & GAP_MASK, sequence.tokens[stretch.start] & GAP_MASK, BRACKET);
+    const gap = Math.max(tokens[kept] & GAP_MASK, sequence.tokens[stretch.start] & GAP_MASK, Gap.bracket);
     tokens[kept] = (tokens[kept] & ~GAP_MASK) | gap;
     kept += to - from;
   }

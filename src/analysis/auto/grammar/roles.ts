@@ -1,34 +1,39 @@
 import { Kind } from '../token.ts';
 
 /** What a word is in its sentence. */
-export const Role = Object.freeze({
+export enum Role {
   /** Never part of a keyword. */
-  none: 0,
+  none = 0,
   /** A Korean verb, or an English one that is not finite. It is a keyword only by itself, and only for want of nouns. */
-  verb: 1,
+  verb = 1,
   /** From here on, part of a noun phrase. */
-  adjective: 2,
-  participle: 3,
+  adjective = 2,
+  participle = 3,
   /** From here on, it can end one. */
-  gerund: 4,
-  noun: 5,
-} as const);
+  gerund = 4,
+  noun = 5,
+}
 
 /** A neighbour is known by its kind or, where the tagger knows more, as one of these. */
-export const Neighbour = Object.freeze({
+export enum Neighbour {
   /** Punctuation. */
-  pause: 56,
+  pause = 56,
   /** The start or end of a sentence. */
-  edge: 57,
-  possessive: 58,
-  verb: 59,
+  edge = 57,
+  possessive = 58,
+  verb = 59,
   /** An adjective or a participle within a noun phrase. */
-  modifier: 60,
-  name: 61,
-} as const);
+  modifier = 60,
+  name = 61,
+}
 
 /** The forms that may be a verb: rise, rises, rising, raised. */
-export const Form = Object.freeze({ plain: 0, inS: 1, inIng: 2, inEd: 3 } as const);
+export enum Form {
+  plain = 0,
+  inS = 1,
+  inIng = 2,
+  inEd = 3,
+}
 
 type Row = readonly [plain: number, inS: number, inIng: number, inEd: number];
 type Rows = Partial<Record<keyof typeof Kind | keyof typeof Neighbour, Row>>;
@@ -110,8 +115,8 @@ const BY_VERB_LEVEL = Float64Array.of(-99, -3.5, -1.5, -0.5, 0.5, 1.5, 2.8, 7.5)
 
 function tableOf(rows: Rows): Float64Array {
   const table = new Float64Array(4 * 64);
-  const numbers: Record<string, number> = { ...Kind, ...Neighbour };
-  for (const [name, row] of Object.entries(rows)) table.set(row, 4 * numbers[name]);
+  const numbers = { ...Kind, ...Neighbour };
+  for (const [name, row] of Object.entries(rows)) table.set(row, 4 * numbers[name as keyof Rows]);
   return table;
 }
 

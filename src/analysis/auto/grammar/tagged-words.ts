@@ -15,22 +15,22 @@ import {
 } from './traits.ts';
 
 /** What a word's capitals mean. */
-export const Casing = Object.freeze({
+export enum Casing {
   /** In a headline, where every word has them. */
-  headline: 0,
-  sentenceStart: 1,
-  plain: 2,
-  name: 3,
-} as const);
+  headline = 0,
+  sentenceStart = 1,
+  plain = 2,
+  name = 3,
+}
 
 /** How a word is tied to the one before it. */
-export const Link = Object.freeze({
-  none: 0,
+export enum Link {
+  none = 0,
   /** They are in one noun phrase. */
-  phrase: 1,
+  phrase = 1,
   /** They are in one name, so no keyword starts or ends between them. */
-  name: 2,
-} as const);
+  name = 2,
+}
 
 const SPEECH_VERB = /^(?:said|says?|told|added)$/i;
 /** The traits spare most reads of a text, which would wait for memory. */
@@ -39,7 +39,6 @@ const RATE_WORDS = ['per', 'PER', 'a', 'A'];
 /** Unlike units, these may be what a text is about. */
 const CURRENCY =
   /^(?:crown|dinar|dollar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
-const NAME = Casing.name;
 /** A word that is more common than this is in capitals for emphasis. */
 const MOST_FREQUENT_ACRONYM = 4;
 
@@ -184,13 +183,17 @@ export class TaggedWords {
   /** Whether a word is an office, and the name of its holder follows. */
   isTitle(word: number): boolean {
     if (groupOf(this.traits[word]) !== Group.office || word + 1 === this.size) return false;
-    return !this.followsJoiner(word + 1) && gapOf(this.traits[word + 1]) < Gap.pause && this.casings[word + 1] === NAME;
+    return (
+      !this.followsJoiner(word + 1) &&
+      gapOf(this.traits[word + 1]) < Gap.pause &&
+      this.casings[word + 1] === Casing.name
+    );
   }
 
   /** Whether a word is a name wherever it stands, or ends that of an institution. */
   isProper(word: number): boolean {
     const traits = this.traits[word];
-    if (this.casings[word] !== NAME || this.mayBeAdjective(word)) return false;
+    if (this.casings[word] !== Casing.name || this.mayBeAdjective(word)) return false;
     return (
       nameLevelOf(traits) >= 2 ||
       this.isAcronym(word) ||
@@ -235,18 +238,19 @@ export class TaggedWords {
   isName(word: number): boolean {
     const traits = this.traits[word];
     return (
-      nameLevelOf(traits) >= 2 || (this.casings[word] === NAME && !(traits & ALL_CAPITALS && !this.isAcronym(word)))
+      nameLevelOf(traits) >= 2 ||
+      (this.casings[word] === Casing.name && !(traits & ALL_CAPITALS && !this.isAcronym(word)))
     );
   }
 
   /** Whether a word is common, and has a capital only by its place, if at all. */
   isCommon(word: number): boolean {
-    if (this.casings[word] !== NAME) return !this.mayBeName(word);
+    if (this.casings[word] !== Casing.name) return !this.mayBeName(word);
     return this.isCapitalisedCommonWord(word) && gapOf(this.traits[word]) >= Gap.pause && !this.isAcronym(word);
   }
 
   isCapitalisedCommonWord(word: number): boolean {
-    return this.casings[word] === NAME && nameLevelOf(this.traits[word]) === 0;
+    return this.casings[word] === Casing.name && nameLevelOf(this.traits[word]) === 0;
   }
 
   /** As "Apple" may be at the start of a sentence. */
@@ -256,7 +260,7 @@ export class TaggedWords {
 
   isAcronym(word: number): boolean {
     const traits = this.traits[word];
-    if (!(traits & ALL_CAPITALS) || this.casings[word] !== NAME) return false;
+    if (!(traits & ALL_CAPITALS) || this.casings[word] !== Casing.name) return false;
     return nameLevelOf(traits) >= 2 || frequencyOf(traits) <= MOST_FREQUENT_ACRONYM || lettersOf(traits) <= 3;
   }
 

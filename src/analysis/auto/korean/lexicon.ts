@@ -14,31 +14,39 @@ export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;
 
 /** An entry's left id says how it connects to the morpheme before. These belong to no entry. */
-export const Left = { space: 0, unknown: 1 } as const;
+export enum Left {
+  space = 0,
+  unknown = 1,
+}
 /** An entry's right id says how it connects to the morpheme after. These belong to no entry. */
-export const Right = {
+export enum Right {
   /** A space after any word. The next five say more of the word before the space. */
-  space: 0,
+  space = 0,
   /** A noun or a mark, or no word at all. */
-  afterNoun: 1,
+  afterNoun = 1,
   /** Most particles, an adverb, or an ending that makes no modifier. */
-  afterPhrase: 2,
+  afterPhrase = 2,
   /** 을 or 를. */
-  afterObject: 3,
+  afterObject = 3,
   /** 새, 좋은 or 할. */
-  afterModifier: 4,
-  afterNumber: 5,
+  afterModifier = 4,
+  afterNumber = 5,
   /** From here on, with no space. */
-  number: 6,
+  number = 6,
   /** One whose last sound is not known. */
-  noun: 7,
-  vowelNoun: 8,
-  rieulNoun: 9,
-  consonantNoun: 10,
-} as const;
+  noun = 7,
+  vowelNoun = 8,
+  rieulNoun = 9,
+  consonantNoun = 10,
+}
 
 /** The fields of a class, which lie side by side. `tag` has the traits in its high byte. */
-export const Field = { left: 0, right: 1, cost: 2, tag: 3 } as const;
+export enum Field {
+  left = 0,
+  right = 1,
+  cost = 2,
+  tag = 3,
+}
 export const CLASS_SIZE = 4;
 /** Steps through the trie that are remembered. There are more of them than syllables. */
 const STEPS = 1 << 15;

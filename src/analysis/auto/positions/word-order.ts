@@ -6,7 +6,11 @@ import { Gap, Kind } from '../token.ts';
 import { GAP_MASK, KIND_MASK, KIND_SHIFT, NO_TERM, TOKEN_SIZE } from '../word-cache.ts';
 
 /** What lies before a token. A pause is a comma, a bracket or a particle. */
-export const Break = { none: 0, pause: 1, sentence: 2 } as const;
+export enum Break {
+  none = 0,
+  pause = 1,
+  sentence = 2,
+}
 /** A token that was read is one integer: its `Break` in the low bits, and above them its term or `~stopCode`. */
 export const BREAK_BITS = 2;
 export const BREAK_MASK = 3;

@@ -16,7 +16,6 @@ const SLAB_LENGTH = TOKEN_SIZE * 10_000;
 const USUAL_DENSITY = 1 / 5;
 /** A word in the queue is its hash, start and length, and the gap before it. */
 const ENTRY_SIZE = 4;
-const { touch: TOUCH, pause: PAUSE, sentence: SENTENCE } = Gap;
 const SMALL_LETTER = 0x61;
 const TEXT_MASK = LAST - 1;
 
@@ -28,7 +27,7 @@ function fresh(text: string): string {
 /** Takes a document's written words in order, and makes its analysis. */
 export class TokenWriter {
   /** The gap since the last word. */
-  gap: number = SENTENCE;
+  gap: number = Gap.sentence;
   /** Where the present line starts. */
   lineStart = 0;
   private cache: WordCache;
@@ -65,7 +64,7 @@ export class TokenWriter {
   /** Starts on a document, and returns its code units. One more is spare. */
   begin(text: string): Uint16Array {
     this.buffer.load(text);
-    this.gap = SENTENCE;
+    this.gap = Gap.sentence;
     this.lineStart = 0;
     const tokens = Math.ceil(text.length * USUAL_DENSITY);
     if (this.used + TOKEN_SIZE * tokens > this.slab.length) this.changeSlab(tokens);
@@ -98,7 +97,7 @@ export class TokenWriter {
       if (ending === 0) break;
       if (ending >= LINE_BREAK) {
         if (this.lineStart > 0 && isWrapped(end - this.lineStart, SMALL_LETTER, false)) this.lineStart = end + 1;
-        else ending = TOUCH;
+        else ending = Gap.touch;
       }
       slab[used] = entries[token] | gap;
       slab[(used + 1) | 0] = entries[(token + 1) | 0];
@@ -119,7 +118,7 @@ export class TokenWriter {
     if (this.queued > 0) this.flush();
     const token = this.find(start, length, hash);
     this.write(token, this.gap);
-    this.gap = TOUCH;
+    this.gap = Gap.touch;
     const { narrow } = this.buffer;
     const { records } = this.cache;
     const isOneToken = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
@@ -139,7 +138,7 @@ export class TokenWriter {
     queue[queued + 1] = start;
     queue[queued + 2] = length;
     queue[queued + 3] = this.gap;
-    this.gap = TOUCH;
+    this.gap = Gap.touch;
     this.queued = queued + ENTRY_SIZE;
     if (this.queued === queue.length) this.flush();
   }
@@ -157,7 +156,7 @@ export class TokenWriter {
     }
     const known = this.cache.find(scratch, 0, length, hash);
     this.write(known || this.cache.add(scratch, 0, length, hash, this.rules.read(fresh(spelling))), this.gap);
-    this.gap = TOUCH;
+    this.gap = Gap.touch;
   }
 
   private flush(): void {
@@ -217,7 +216,7 @@ export class TokenWriter {
     const { slab, used, counter } = this;
     let from = this.first;
     for (let at = from; this.hasNgrams && at < used; at += TOKEN_SIZE) {
-      if ((slab[at] & GAP_MASK) < PAUSE) continue;
+      if ((slab[at] & GAP_MASK) < Gap.pause) continue;
       counter.count(slab, from + 1, at, TOKEN_SIZE);
       counter.interrupt();
       from = at;

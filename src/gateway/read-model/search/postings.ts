@@ -1,7 +1,4 @@
-import * as wordOrder from '../../../analysis/auto/positions/word-order.ts';
-
-// A local constant, which V8 folds into hot loops. It would load an imported name at each use.
-const { BREAK_BITS } = wordOrder;
+import { BREAK_BITS } from '../../../analysis/auto/positions/word-order.ts';
 
 const NO_POSITIONS = new Int32Array(0);
 

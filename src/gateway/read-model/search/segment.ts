@@ -1,11 +1,8 @@
-import * as wordOrder from '../../../analysis/auto/positions/word-order.ts';
+import { BREAK_BITS, BREAK_MASK } from '../../../analysis/auto/positions/word-order.ts';
 import { withRoom } from '../../../analysis/vocabulary.ts';
 import type { Phrase, Tokens } from '../../../query/phrase.ts';
 import { Postings } from './postings.ts';
 import { addTo, type SegmentTerms } from './segment-terms.ts';
-
-// Local constants, which V8 folds into hot loops. It would load an imported name at each use.
-const { BREAK_BITS, BREAK_MASK } = wordOrder;
 
 /** The slot of every 32nd position is stored. */
 const BLOCK_BITS = 5;
