@@ -43,6 +43,7 @@ export function isWeak(
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
     if (count === 0) return (tagged.isGeneral(word) && !tagged.isJoined(word)) || !isBrief(tagged);
+    if (count === 1 && isSideNoun(tagged, word) && !tagged.precedesVerdict(sequence, word)) return true;
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
   const inHeadline = tagged.casings[word] === Casing.headline;
@@ -83,13 +84,8 @@ export function isWeakPhrase(
   sequence: TokenSequence,
 ): boolean {
   const word = shown[candidate];
-  if (
-    counts[candidate] > 1 ||
-    tagged.casings[word + 1] !== Casing.plain ||
-    tagged.mayBeName(word) ||
-    tagged.isSyllabic(word)
-  )
-    return false;
+  if (counts[candidate] > 1 || tagged.casings[word + 1] !== Casing.plain) return false;
+  if (tagged.mayBeName(word) || tagged.isSyllabic(word)) return false;
   if (tagged.isGeneral(word + 1) && (tagged.roles[word] < Role.gerund || tagged.isGeneral(word))) return true;
   return !isBrief(tagged) && tagged.isInAttribution(sequence, word, word + 1);
 }

@@ -16,64 +16,66 @@ export enum Gap {
 export enum Kind {
   noun = 0,
   plural = 1,
+  /** A Korean noun that ends its phrase. */
+  lastNoun = 2,
   /** A Korean noun that takes a model number, as a name in Latin letters does: 아이폰 17. */
-  loanword = 2,
-  nounOrVerb = 3,
-  pluralOrVerb = 4,
-  adjectiveOrNoun = 5,
-  adjective = 6,
+  loanword = 3,
+  nounOrVerb = 4,
+  pluralOrVerb = 5,
+  adjectiveOrNoun = 6,
+  adjective = 7,
   /** In "-ing". */
-  gerund = 7,
+  gerund = 8,
   /** In "-ed": a participle or a past tense. */
-  participle = 8,
+  participle = 9,
   /** Only a past tense, such as "took". */
-  past = 9,
+  past = 10,
   /** A Korean noun that is used as a verb, as in 폭등했다. */
-  action = 10,
+  action = 11,
   /** A Korean verb or adjective. */
-  predicate = 11,
+  predicate = 12,
   /** From here on, never a keyword by itself. */
-  vague = 12,
-  vagueAdjective = 13,
-  honorific = 14,
-  weekday = 15,
-  month = 16,
+  vague = 13,
+  vagueAdjective = 14,
+  honorific = 15,
+  weekday = 16,
+  month = 17,
   /** What a number counts or measures. */
-  unit = 17,
+  unit = 18,
   /** Within a name: Rio de Janeiro. */
-  nameParticle = 18,
-  adverb = 19,
+  nameParticle = 19,
+  adverb = 20,
   /** 안 and 못 before a predicate, or 않아요 after one. */
-  negator = 20,
-  number = 21,
+  negator = 21,
+  number = 22,
   /** From here on, function words and stop words. */
-  stop = 22,
-  determiner = 23,
+  stop = 23,
+  determiner = 24,
   /** A determiner that no plural can follow. */
-  singular = 24,
-  that = 25,
+  singular = 25,
+  that = 26,
   /** A pronoun that follows its verb. */
-  object = 26,
+  object = 27,
   /** A pronoun before a verb in "-s". */
-  subject = 27,
+  subject = 28,
   /** A pronoun before the plain form of a verb. */
-  pluralSubject = 28,
-  relative = 29,
-  preposition = 30,
-  of = 31,
-  to = 32,
+  pluralSubject = 29,
+  relative = 30,
+  preposition = 31,
+  of = 32,
+  to = 33,
   /** As in "give up", or a Korean one after a quote or a listed name. */
-  particle = 33,
-  be = 34,
-  have = 35,
+  particle = 34,
+  be = 35,
+  have = 36,
   /** With the forms of "do". */
-  modal = 36,
-  not = 37,
-  stopAdverb = 38,
-  and = 39,
-  ampersand = 40,
+  modal = 37,
+  not = 38,
+  stopAdverb = 39,
+  and = 40,
+  ampersand = 41,
   /** It starts a clause. */
-  conjunction = 41,
+  conjunction = 42,
 }
 
 /** Small groups of English words that have a rule of their own. */

@@ -65,7 +65,6 @@ function kindOfJoined(tokens: readonly Token[]): number {
     (gap === Gap.hyphen && kind >= Kind.vague && kind < Kind.number)
   )
     return Kind.adjective;
-  return kind === Kind.plural || kind === Kind.adjective || (kind >= Kind.action && kind < Kind.vague)
-    ? kind
-    : Kind.noun;
+  const isKept = kind === Kind.plural || kind === Kind.lastNoun || kind === Kind.adjective;
+  return isKept || (kind >= Kind.action && kind < Kind.vague) ? kind : Kind.noun;
 }

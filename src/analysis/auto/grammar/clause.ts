@@ -99,7 +99,7 @@ export class Clause {
     if (wantsVerb && kind === Kind.noun && nameLevelOf(traits) === 0 && !this.isHeadline) {
       return this.takeVerb(Form.plain, Neighbour.pause);
     }
-    this.take(kind === Kind.loanword ? Kind.noun : kind);
+    this.take(kind === Kind.plural ? kind : Kind.noun);
     return Role.noun;
   }
 

@@ -9,6 +9,8 @@ const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
 const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
+const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
+const MASK = /^(?:[a-z]|([oxb])\1+)$/i;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
 const RATING = /^(?:[높낮깊짧]|부족|풍부|힘[든들]|쉬운|어려운|뛰어난|분명|뚜렷|심한|빠른|느린|저렴|탁월)/;
@@ -45,9 +47,10 @@ export function ratesWordBefore(sequence: TokenSequence, token: number): boolean
   );
 }
 
-/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o". */
+/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o" or a `Kind.lastNoun`. */
 export function startsKoreanPhrase(traits: number, previous: number): boolean {
   if (!(traits & SYLLABIC)) return false;
+  if (kindOf(previous) === Kind.lastNoun) return true;
   if (groupOf(traits) === Group.nameStart || kindOf(traits) === Kind.vagueAdjective) return true;
   return lettersOf(previous) === 1 && !(previous & CAPITAL);
 }
@@ -57,6 +60,22 @@ export function partList({ links, roles, size }: TaggedWords): void {
   let first = size - 1;
   while (links[first] === Link.phrase && roles[first - 1] === Role.noun) first--;
   if (size - first >= SHORTEST_LIST) links.fill(Link.none, first + 1, size);
+}
+
+/** Whether a token is a form of 없다 that makes one statement with the noun before it, as in 재미 없다 and 재미없다. */
+export function isLack(sequence: TokenSequence, token: number): boolean {
+  const traits = sequence.tokens[token];
+  if (token >= sequence.end || gapOf(traits) !== Gap.space || kindOf(traits) !== Kind.adverb) return false;
+  return LACKS.test(textAt(sequence, token));
+}
+
+/** A letter or a repeated one that stands alone among Korean words hides a word, or is a smiley: OO, xx, bbb. */
+export function dropMasks(words: TaggedWords, sequence: TokenSequence): void {
+  const { roles, links, size } = words;
+  for (let word = 0; word < size; word++) {
+    if (words.isSyllabic(word) || links[word] !== Link.none || links[word + 1] !== Link.none) continue;
+    if (MASK.test(words.text(sequence, word, word))) roles[word] = Role.none;
+  }
 }
 
 /** A noun of one syllable has many meanings, so alone it is a keyword only where there are few other nouns. */

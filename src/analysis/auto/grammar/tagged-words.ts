@@ -226,6 +226,14 @@ export class TaggedWords {
     return before === Kind.number || before === Kind.unit;
   }
 
+  /** Whether a verdict or a denial comes right after a Korean noun: 머리가 아파요, 기억이 안 나요. */
+  precedesVerdict({ tokens, end }: TokenSequence, word: number): boolean {
+    const next = this.ends[word];
+    if (next >= end || gapOf(tokens[next]) > Gap.pause) return false;
+    const kind = kindOf(tokens[next]);
+    return kind === Kind.negator || (kind === Kind.predicate && groupOf(tokens[next]) !== Group.general);
+  }
+
   /** Whether a word is more than one token, as a verb with its negation is. */
   isJoined(word: number): boolean {
     return this.ends[word] - this.starts[word] > TOKEN_SIZE;

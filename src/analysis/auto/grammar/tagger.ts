@@ -5,8 +5,10 @@ import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
 import {
   dropLoneSyllables,
+  dropMasks,
   isDeniedSoon,
   isInDenial,
+  isLack,
   partList,
   ratesWordBefore,
   startsKoreanPhrase,
@@ -128,12 +130,16 @@ export class Tagger {
       }
       links[word] = link;
       phraseEnd = role > Role.verb ? at : -1;
-      if (role <= Role.adjective && leastRole === Role.verb) this.addNegation(sequence);
+      if (leastRole !== Role.verb) continue;
+      if (role <= Role.adjective) this.addNegation(sequence);
+      else if (traits & SYLLABIC && isLack(sequence, at)) words.ends[word] += TOKEN_SIZE;
     }
     links[words.size] = Link.none;
     words.allWords = position;
     dropRowLabels(words, sequence, figures);
-    if (leastRole === Role.verb && allTraits & SYLLABIC) dropLoneSyllables(words);
+    if (leastRole !== Role.verb || !(allTraits & SYLLABIC)) return;
+    dropMasks(words, sequence);
+    dropLoneSyllables(words);
   };
 
   private addNumber(tokens: Int32Array, start: number, end: number): void {

@@ -1,13 +1,14 @@
 import { WordFilter } from '../../word-filter.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { type CompoundSplitter, isSinoKorean } from './compounds.ts';
+import { SIDE_NOUNS } from './everyday-words.ts';
 import type { Lexicon } from './lexicon.ts';
 import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';
 import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
 import { continuesVerb, finishVerb, isAdjective, mayPrecedeNegation } from './verbs.ts';
-import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, SIDE_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
+import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, NATIVE_SIDE_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
 const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
@@ -15,11 +16,13 @@ const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
 const SIDE: Usage = { ...FREQUENT, group: Group.general };
 const usages = new Map<string, Usage>();
-for (const noun of SIDE_NOUNS) usages.set(noun, SIDE);
+for (const noun of NATIVE_SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
 for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
 for (const noun of [...VAGUE_NOUNS, ...AFTER_ANY_NOUN]) usages.set(noun, VAGUE);
 const withUsage = new WordFilter(usages.keys());
+const sideNouns = new Set(SIDE_NOUNS);
+const sideFilter = new WordFilter(sideNouns);
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
 const ANONYMOUS = /[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)/y;
 /** With 적, these say only how a thing is meant. */
@@ -117,5 +120,7 @@ export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {
   let kind: number = traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
   // A rare noun of one syllable is mostly a scrap of another word.
   if (noun.length === 1) kind = traits & Trait.common ? Kind.noun : Kind.vague;
-  addToken(word, noun, noun, kind, traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun ? FREQUENT : undefined);
+  const isSide = sideFilter.mayHave(noun) && sideNouns.has(noun);
+  const isFrequent = traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun;
+  addToken(word, noun, noun, kind, isSide ? SIDE : isFrequent ? FREQUENT : undefined);
 }

@@ -1,9 +1,10 @@
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
+import { GENERAL_VERBS } from './everyday-words.ts';
 import { endsInNieun, endsLikeModifier, syllableSet } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { isNoun, isVerbalSuffix, Tag, Trait } from './tags.ts';
-import { GENERAL, GENERAL_VERBS, VAGUE_MODIFIERS, VAGUE_VERBS } from './word-lists.ts';
+import { GENERAL, VAGUE_MODIFIERS, VAGUE_VERBS } from './word-lists.ts';
 
 /** Its phrase ranks as one does that starts with a common English adjective. */
 const MODIFIER: Usage = { ...GENERAL, group: Group.none, frequency: 5 };

@@ -40,12 +40,10 @@ export const GENERAL_NOUNS: readonly string[] = wordList(`
   단지 최대 절반 수록 여지 면모 부류 후자 결과물 작정 짐작 대목 처지 경향 제외 마음속 가슴속 뇌리 최초 구석 초점 비중 등장 당일 자주 가장 군데 연관 오브
 `);
 
-/** Nouns that a text mostly uses in passing, or in an idiom: 기억에 남다. They are keywords where there are few others. */
-export const SIDE_NOUNS: readonly string[] = wordList(`
-  기억 이해 경험 역할 능력 기회 결론 의도 단어 목적 영향 방향 특징 관점 시각 시선 비교 인정 판단 상대 타인 개념 현상 행위 특성 수단 예외
-  의문 정체 사례 최선 흔적 심정 대답 질문 의견 관심 평생 인간 개인 과거 시대 시도 상상 의심 착각 흐름 조합 발견 무리 잘못 우연
-  가슴 고개 주먹 눈앞 눈길 입가 귓가 우리나라
-`);
+/** Side nouns (see everyday-words.ts) that are not Sino-Korean, and yet take no number as a loanword does. */
+export const NATIVE_SIDE_NOUNS: readonly string[] = wordList(
+  '흐름 무리 잘못 가슴 고개 주먹 눈앞 눈길 입가 귓가 우리나라',
+);
 
 /** Nouns that judge what stands before them, and are no part of its phrase: 연기 최고. */
 export const VERDICTS: readonly string[] = wordList(
@@ -67,16 +65,6 @@ export const INTENSIFIERS: readonly string[] = wordList('진짜 완전 절대 �
 export const VAGUE_VERBS: readonly string[] = wordList(`
   보다 보이다 주다 받다 가다 오다 나다 내다 나오다 나가다 들다 들어가다 두다 놓다 맞다 알다 모르다 말다 말하다 만들다 남다 살다 쓰다 가지다 갖다 얻다
   바라다 버리다 느끼다 만나다 먹다 사다 치다 짓다 잡다 넣다 달다 찾다 앞두다 없다 아니다 깊다 돋다 많다 다르다 비슷하다 자세하다
-`);
-
-/** Verbs that seldom tell a fault, a feeling or an event. Without a negation, they are keywords only in a text that has no other. */
-export const GENERAL_VERBS: readonly string[] = wordList(`
-  끝나다 끝내다 믿다 빼다 듣다 읽다 보내다 떠나다 지나다 지나가다 지내다 보여주다 느껴지다 남기다 올리다 돌다 돌리다 돌아가다 돌아오다 돌아보다 되돌아보다
-  찾아보다 찾아오다 알아보다 물어보다 지켜보다 살펴보다 데리다 모시다 태어나다 생기다 일어나다 나타나다 나서다 들어오다 올라오다 다가오다 흘러가다 살아가다
-  넘다 넘기다 넘어서다 배우다 찍다 풀다 풀어내다 맞추다 잇다 이어지다 이루다 이루어지다 비우다 채우다 그리다 그려내다 흘리다 담다 담기다 담아내다
-  틀다 원하다 바래다 빌다 부르다 끌다 이끌다 끼우다 끼치다 던지다 접하다 전하다 권하다 표하다 향하다 취하다 더하다 다하다 당하다 꺼내다 걷다 앉다 눕다 서다
-  섞다 뽑다 꼽다 마시다 모이다 모으다 들이다 나누다 다니다 다루다 따지다 여기다 챙기다 차리다 떠오르다 떠올리다 불러일으키다 놔두다
-  더불다 통틀다 앞서다 연달다 돌이키다 닥치다 빨다 겁나다 어떡하다 열다 입다 걸다 떼다 쏘다 낳다
 `);
 
 /** Adjectives that, before a noun, say only how much or which: 엄청난 비용, 다양한 분야. */

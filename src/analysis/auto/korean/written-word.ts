@@ -5,6 +5,7 @@ import { FILE_ENDINGS } from '../english/words.ts';
 import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
+import { refineKinds } from './keyword-kinds.ts';
 import { NO_ENTRY, Right } from './lexicon.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
@@ -53,12 +54,14 @@ export function hangul(): HangulReader {
 export function readKorean(written: string, alphabetic: AlphabeticReader, word: Word): void {
   if (ONLY_HANGUL.test(written)) {
     hangul().read(written, Tag.space, word);
+    refineKinds(word);
     return;
   }
   const right = RIGHTS_AFTER.get(written[0]);
   if (right !== undefined) {
     const run = written.slice(1);
     hangul().readMorphemes(run, hangul().finder.find(run, right), Tag.space, word);
+    refineKinds(word);
     return;
   }
   if (written[0] === IN_BYLINE) {
