@@ -20,7 +20,7 @@ import {
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
-import { isBrief, isNoKoreanKeyword, isPadding, isSideNoun, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
+import { isBrief, isNoKoreanKeyword, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
 /** A word with this many times the filler threshold is in half of all documents. */
 const BOILERPLATE = 1.5;
@@ -197,14 +197,16 @@ export class PhraseRanker {
     let form = tagged.beforeOf[last] === 1 ? FORM.beforeOf : 1;
     // SK하이닉스 is long already, and would outscore every phrase that it starts.
     const isAcronym = first === last && tagged.isAcronym(first) && !tagged.isSyllabic(first);
-    if (first === last) return form * (isAcronym ? FORM.acronym : tagged.isGeneral(first) ? FORM.generalWord : 1);
+    if (isAcronym) return form * FORM.acronym;
+    if (first === last) {
+      const isLight = tagged.isGeneral(first) || (tagged.isSide(first) && tagged.isSyllabic(first));
+      return isLight ? form * FORM.generalWord : form;
+    }
     const role = tagged.roles[first];
     if (role === Role.adjective) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
     else if (role !== Role.noun) form *= FORM.leadingVerbForm;
     if (tagged.casings[first] === Casing.headline && isLongText(tagged.allWords)) form *= FORM.onlyInHeadline;
-    return tagged.isGeneral(last) && tagged.casings[last] !== Casing.name && !isSideNoun(tagged, last)
-      ? form * FORM.generalHead
-      : form;
+    return tagged.isGeneral(last) && tagged.casings[last] !== Casing.name ? form * FORM.generalHead : form;
   };
 }
 

@@ -19,16 +19,11 @@ export function isBrief({ allWords }: TaggedWords): boolean {
   return allWords <= BRIEF_WORDS;
 }
 
-/** Whether a word is a Korean noun that is mostly used in passing. It is marked as both general and frequent. */
-export function isSideNoun(tagged: TaggedWords, word: number): boolean {
-  return tagged.isGeneral(word) && tagged.isSyllabic(word) && tagged.frequency(word) >= COMMON_IN_SUMMARY;
-}
-
 /** Whether a candidate of one word is a general Korean noun, or in a short text a name that may be a misspelt verb. */
 export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candidate: number): boolean {
   const word = shown[candidate];
   if (!tagged.isSyllabic(word) || counts[candidate] === 0) return false;
-  if (tagged.isGeneral(word)) return !isSideNoun(tagged, word);
+  if (tagged.isGeneral(word)) return true;
   return tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= SUMMARY_WORDS;
 }
 
@@ -42,8 +37,9 @@ export function isWeak(
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
-    if (count === 0) return (tagged.isGeneral(word) && !tagged.isJoined(word)) || !isBrief(tagged);
-    if (count === 1 && isSideNoun(tagged, word) && !tagged.precedesVerdict(sequence, word)) return true;
+    const isLight = tagged.isGeneral(word) || tagged.isSide(word);
+    if (count === 0) return (isLight && !tagged.isJoined(word)) || !isBrief(tagged);
+    if (count === 1 && isLight && !tagged.precedesVerdict(sequence, word)) return true;
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
   const inHeadline = tagged.casings[word] === Casing.headline;
@@ -67,10 +63,11 @@ export function isWeak(
   return tagged.isInAttribution(sequence, word, word);
 }
 
-/** Whether a common noun is too frequent in English, or too like a verb, for one mention to make it a keyword. */
+/** Whether a common noun is too frequent in English, too abstract or too like a verb for one mention to make it a keyword. */
 function needsRepeating(tagged: TaggedWords, word: number): boolean {
   if (tagged.roles[word] === Role.gerund || tagged.verbLevel(word) >= OFTEN_A_VERB || tagged.beforeOf[word] === 1)
     return true;
+  if (tagged.isSide(word)) return true;
   return tagged.frequency(word) >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
 }
 
@@ -106,7 +103,7 @@ export function isPadding(
 ): boolean {
   if (lengths[candidate] > 1) return false;
   const word = shown[candidate];
-  if (isSideNoun(tagged, word) && counts[candidate] === 1) return true;
+  if (tagged.isSyllabic(word) && tagged.isSide(word) && counts[candidate] === 1) return true;
   if (shareOfBest >= LEAST_SHARE_OF_BEST) return false;
   // In Korean only a frequent noun is, in a text of any length.
   if (tagged.isSyllabic(word)) return tagged.frequency(word) >= COMMON_IN_SUMMARY;

@@ -16,7 +16,7 @@ export enum Gap {
 export enum Kind {
   noun = 0,
   plural = 1,
-  /** A Korean noun that ends its phrase. */
+  /** A Korean noun that ends its phrase, as a subject does. */
   lastNoun = 2,
   /** A Korean noun that takes a model number, as a name in Latin letters does: 아이폰 17. */
   loanword = 3,
@@ -78,7 +78,7 @@ export enum Kind {
   conjunction = 42,
 }
 
-/** Small groups of English words that have a rule of their own. */
+/** Small groups of words that have a rule of their own. */
 export enum Group {
   none = 0,
   /** It takes a number or a letter: error 404, vitamin A. */
@@ -95,6 +95,10 @@ export enum Group {
   general = 6,
   /** Only the tagger gives it, to a name that has taken its number. */
   withNumber = 7,
+  /** A noun that is mostly used in passing: obstacle, 기억. One mention does not make it a keyword. */
+  side = 8,
+  /** A number that counts what follows it in its Korean word: 279만, 8할. */
+  amount = 9,
 }
 
 /** How an English word is used. */

@@ -17,19 +17,19 @@ export const KIND_SHIFT = 3;
 export const KIND_MASK = 63;
 /** The low bits of its first code unit, which are the same for a capital and a small letter. */
 export const INITIAL_SHIFT = 9;
-export const INITIAL_MASK = 15;
-export const CAPITAL = 1 << 13;
-export const ALL_CAPITALS = 1 << 14;
-export const SYLLABIC = 1 << 15;
-export const POSSESSIVE = 1 << 16;
+export const INITIAL_MASK = 7;
+export const CAPITAL = 1 << 12;
+export const ALL_CAPITALS = 1 << 13;
+export const SYLLABIC = 1 << 14;
+export const POSSESSIVE = 1 << 15;
 /** Its length up to 15, with a syllable as long as the letters that would spell it. */
-export const LETTERS_SHIFT = 17;
+export const LETTERS_SHIFT = 16;
 export const LETTERS_MASK = 15;
-/** The fields of its `Usage`, with 3, 3, 2 and 3 bits. */
-export const VERB_LEVEL_SHIFT = 21;
-export const FREQUENCY_SHIFT = 24;
-export const NAME_LEVEL_SHIFT = 27;
-export const GROUP_SHIFT = 29;
+/** The fields of its `Usage`, with 3, 3, 2 and 4 bits. */
+export const VERB_LEVEL_SHIFT = 20;
+export const FREQUENCY_SHIFT = 23;
+export const NAME_LEVEL_SHIFT = 26;
+export const GROUP_SHIFT = 28;
 /** A token is its traits, its term and the index of its text. */
 export const TOKEN_SIZE = 3;
 export const NO_TERM = -1;

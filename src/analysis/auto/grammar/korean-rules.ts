@@ -13,7 +13,8 @@ const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oxb])\1+)$/i;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
-const RATING = /^(?:[높낮깊짧]|부족|풍부|힘[든들]|쉬운|어려운|뛰어난|분명|뚜렷|심한|빠른|느린|저렴|탁월)/;
+const RATING =
+  /^(?:[높낮깊짧]|부족|풍부|힘[든들]|쉬운|어려운|뛰어난|분명|뚜렷|심한|빠른|느린|저렴|탁월|충만|충실|약한)/;
 
 /**
  * Whether a word makes a keyword with a negation, though its verb is too vague or light to be one: 안 나와요, 나오지 않아요.
@@ -34,12 +35,13 @@ export function isDeniedSoon({ tokens, texts, end }: TokenSequence, next: number
   return false;
 }
 
-/** Whether an adjective completes the noun or verb before it, and not the noun after it: 수익률 높은 상품, 보기 힘든 수작. */
+/** Whether an adjective completes the noun or verb before it, and not the noun after it: 수익률이 높은 상품, 보기 힘든 수작. */
 export function ratesWordBefore(sequence: TokenSequence, token: number): boolean {
   const { tokens, first } = sequence;
   if (token === first || !RATING.test(textAt(sequence, token))) return false;
   const before = token - TOKEN_SIZE;
   if (kindOf(tokens[before]) < Kind.adjective && gapOf(tokens[token]) < Gap.pause) return true;
+  if (kindOf(tokens[before]) === Kind.lastNoun && gapOf(tokens[token]) === Gap.pause) return true;
   return (
     gapOf(tokens[token]) <= Gap.pause &&
     kindOf(tokens[before]) >= Kind.gerund &&

@@ -115,6 +115,7 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
     groupOf(traits) === Group.numbered ||
     (words.isName(word) && (!words.mayBeAdjective(word) || endsName));
   if (!isNumbered || words.hasNumber(word) || words.roles[word] < Role.noun) return false;
+  if (groupOf(tokens[start]) === Group.amount) return false;
   if (next - start > TOKEN_SIZE && !MODEL_WITH_VARIANT.test(writtenText(sequence, start, next))) return false;
   const after = kindOf(nextTraits(sequence, next));
   if (after === Kind.unit || after === Kind.month || after === Kind.number) return false;

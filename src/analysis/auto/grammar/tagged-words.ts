@@ -104,7 +104,7 @@ export class TaggedWords {
     return lettersOf(this.traits[word]);
   }
 
-  /** A number from 0 to 15, which is equal for words that start with the same letter. */
+  /** A number from 0 to 7, which is equal for words that start with the same letter. */
   initial(word: number): number {
     return initialOf(this.traits[word]);
   }
@@ -270,6 +270,11 @@ export class TaggedWords {
     const traits = this.traits[word];
     if (!(traits & ALL_CAPITALS) || this.casings[word] !== Casing.name) return false;
     return nameLevelOf(traits) >= 2 || frequencyOf(traits) <= MOST_FREQUENT_ACRONYM || lettersOf(traits) <= 3;
+  }
+
+  /** As in `Group.side`. */
+  isSide(word: number): boolean {
+    return groupOf(this.traits[word]) === Group.side;
   }
 
   /** Whether a word says too little to be a keyword alone. */

@@ -19,7 +19,7 @@ import {
 import { Neighbour } from './roles.ts';
 
 /** These say nothing of a word of several tokens. */
-const OWN_USAGE = (7 << VERB_LEVEL_SHIFT) | (7 << FREQUENCY_SHIFT) | (7 << GROUP_SHIFT);
+const OWN_USAGE = (7 << VERB_LEVEL_SHIFT) | (7 << FREQUENCY_SHIFT) | (15 << GROUP_SHIFT);
 
 const PAUSE_TRAITS = Neighbour.pause << KIND_SHIFT;
 

@@ -14,7 +14,7 @@ const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
 const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
-const SIDE: Usage = { ...FREQUENT, group: Group.general };
+const SIDE: Usage = { ...FREQUENT, group: Group.side };
 const usages = new Map<string, Usage>();
 for (const noun of NATIVE_SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);

@@ -2,7 +2,7 @@ import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
 import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
 import { FILE_ENDINGS } from '../english/words.ts';
-import { addToken, Gap, Kind, type Token, type Word } from '../token.ts';
+import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
 import { refineKinds } from './keyword-kinds.ts';
@@ -38,6 +38,10 @@ const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
 const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주류탄';
 /** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
 const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|법(?![인원률령안정]))/;
+/** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
+const COUNTED =
+  /^(?:만[가-힣]|[기자할매장병곳톤척종줄판회화권급등승패골]$|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도])/;
+const AMOUNT: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.amount };
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -54,14 +58,14 @@ export function hangul(): HangulReader {
 export function readKorean(written: string, alphabetic: AlphabeticReader, word: Word): void {
   if (ONLY_HANGUL.test(written)) {
     hangul().read(written, Tag.space, word);
-    refineKinds(word);
+    refineKinds(written, word);
     return;
   }
   const right = RIGHTS_AFTER.get(written[0]);
   if (right !== undefined) {
     const run = written.slice(1);
     hangul().readMorphemes(run, hangul().finder.find(run, right), Tag.space, word);
-    refineKinds(word);
+    refineKinds(written, word);
     return;
   }
   if (written[0] === IN_BYLINE) {
@@ -147,6 +151,7 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
     readList(run, Tag.space, word);
     return;
   }
+  if (number.kind === Kind.number && COUNTED.test(run)) number.usage = AMOUNT;
   // An amount is no model number: 헬기 3대.
   if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
