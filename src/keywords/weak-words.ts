@@ -67,7 +67,7 @@ export function isWeak(
 function needsRepeating(tagged: TaggedWords, word: number): boolean {
   if (tagged.roles[word] === Role.gerund || tagged.verbLevel(word) >= OFTEN_A_VERB || tagged.beforeOf[word] === 1)
     return true;
-  if (tagged.isSide(word)) return true;
+  if (tagged.isSide(word) || tagged.standsForName(word)) return true;
   return tagged.frequency(word) >= (tagged.allWords > SUMMARY_WORDS ? COMMON_IN_ARTICLE : COMMON_IN_SUMMARY);
 }
 

@@ -3,7 +3,9 @@ import { Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
 import {
   citesSource,
+  endsShortClause,
   hasVerbAhead,
+  isHelped,
   isRightNow,
   isVerbWithObject,
   precedesAmount,
@@ -195,9 +197,12 @@ export class Clause {
     const mayBePast = form === Form.plain && groupOf(traits) === Group.unchanging;
     if (mayBePast && (before === Kind.be || before === Kind.have)) odds += 8;
     if (form === Form.inS && this.has(HAS_VERB) && citesSource(sequence, next)) return odds + 12;
+    if (form === Form.plain && before === Neighbour.verb && isHelped(sequence, next)) return odds + 6;
     if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
     if (mayBePast && before !== Kind.plural) odds += 2.5;
+    const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
+    if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
     // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
     if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;

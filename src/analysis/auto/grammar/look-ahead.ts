@@ -4,12 +4,13 @@ import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
 import { Gap, Kind } from '../token.ts';
 import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour } from './roles.ts';
-import { gapOf, kindOf, lowerCaseAt, nextTraits, verbLevelOf } from './traits.ts';
+import { gapOf, kindOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
 
 /** How many tokens ahead a clause's verb is looked for. */
 const REACH = 10;
 /** In tokens. */
 const LONGEST_SOURCE = 2;
+const HELP = /^help(?:s|ed|ing)?$/i;
 
 const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
 const endsSentence = ({ tokens, end }: TokenSequence, next: number): boolean =>
@@ -56,6 +57,18 @@ export function citesSource(sequence: TokenSequence, next: number): boolean {
   if (subject === verb || gapOf(tokens[subject]) !== Gap.pause || tokens[subject - TOKEN_SIZE] & POSSESSIVE)
     return false;
   return REPORTING_VERBS.includes(lowerCaseAt(sequence, verb));
+}
+
+/** Whether a word follows a form of "help" and has an object, as a verb does in "help fund vaccines". */
+export function isHelped(sequence: TokenSequence, next: number): boolean {
+  return precedesObject(sequence, next) && HELP.test(textAt(sequence, next - 2 * TOKEN_SIZE));
+}
+
+/** Whether a word and the one before it are all of a clause after a comma: "rents climb, wages stall". */
+export function endsShortClause(sequence: TokenSequence, next: number): boolean {
+  const after = kindAt(sequence, next);
+  const ends = after > Kind.predicate && after !== Kind.of;
+  return ends && gapOf(sequence.tokens[next - 2 * TOKEN_SIZE]) === Gap.pause;
 }
 
 /** Whether a word and the next are "right now". */

@@ -272,6 +272,12 @@ export class TaggedWords {
     return nameLevelOf(traits) >= 2 || frequencyOf(traits) <= MOST_FREQUENT_ACRONYM || lettersOf(traits) <= 3;
   }
 
+  /** Whether a word likely stands for a name that the text gives elsewhere, as "agency" does. */
+  standsForName(word: number): boolean {
+    const traits = this.traits[word];
+    return groupOf(traits) === Group.institution && !(traits & CAPITAL) && !isPlural(traits);
+  }
+
   /** As in `Group.side`. */
   isSide(word: number): boolean {
     return groupOf(this.traits[word]) === Group.side;
