@@ -50,7 +50,7 @@ export const SIDE_NOUNS: readonly string[] = [...ABSTRACT_NOUNS, ...LIGHT_ACTION
 export const ADVERBIAL_NOUNS: readonly string[] = wordList(`
   요즈음 이제 약간 거의 대개 먼저 당분간 서로 스스로 본래 본디 매번 매회 막상 하필 굳이 이왕 일주일 이틀 사흘 나흘 닷새 열흘 전날
   지난주 어젯밤 엊그제 이튿날 이듬해 그해 그중 애당초 온종일 저번 평상시 몇몇 여타 웬일 내심 수차례 삽시간 하루아침 얼마간 이곳저곳
-  구석구석 갖가지 일명 일쑤 십상 개뿔 장난 죄송 요번 다음번 왠일 매분 전쯤 며칠간 본격
+  구석구석 갖가지 일명 일쑤 십상 개뿔 장난 죄송 요번 다음번 왠일 매분 전쯤 며칠간 본격 역쉬 욀케 암쪼록
 `);
 
 /** Nouns that only describe the noun after them, so no phrase ends in one. */
@@ -58,7 +58,7 @@ export const DESCRIBING_NOUNS: readonly string[] = wordList('역대 총력 고�
 
 /** Nouns that may end a phrase, but do not describe the noun after them: 느낌 영화. */
 export const LAST_NOUNS: readonly string[] = wordList(`
-  느낌 생각 기분 모습 모양 종류 부류 시절 시기 이유 단지 지경 얘기 사람 굿 굳 짱 강추 비추 노답 엉망 생애
+  느낌 생각 기분 모습 모양 종류 부류 시절 시기 이유 단지 지경 얘기 사람 굿 굳 짱 강추 비추 노답 엉망 생애 일원 산하 폭 자릿수
 `);
 
 /** Verbs that seldom tell a fault, a feeling or an event. Without a negation, they are keywords only in a text that has no other. */

@@ -39,8 +39,7 @@ const COUNTERS = '년월일시분초명개건원점회차호위대세살편번�
 /** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
 const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|법(?![인원률령안정]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
-const COUNTED =
-  /^(?:만[가-힣]|[기자할매장병곳톤척종줄판회화권급등승패골]$|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도])/;
+const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const AMOUNT: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.amount };
 const ORDINAL = '제';
 /** Its number is no model's. */
