@@ -3,7 +3,10 @@ export const LONGEST_LOOPED = 120;
 
 const { charCodeAt } = String.prototype;
 
-/** `text.charCodeAt(index)`. A loop that meets more than four of V8's kinds of string would look that method up each time. */
+/**
+ * `text.charCodeAt(index)`. A loop that meets more than four of V8's kinds of string would look that method up each time.
+ * Keep `index` within the text: after one read outside it, V8 makes a slow call here for every caller.
+ */
 export const unitAt = (text: string, index: number): number => charCodeAt.call(text, index);
 
 /** Copies a text into `units`, whose memory `bytes` shares, and returns its length. There must be room for it. */

@@ -77,8 +77,9 @@ class WordTable {
     if (verbLevel > 0 && kind <= Kind.plural) kind = kind === Kind.noun ? Kind.nounOrVerb : Kind.pluralOrVerb;
     const start = at + FIELDS;
     let end = start;
+    while (bytes[end] > SPACE) end++;
     let shared = 0;
-    for (; bytes[end] > SPACE; end++) if (shared === end - start && bytes[end] === unitAt(word, shared)) shared++;
+    while (shared < word.length && bytes[start + shared] === unitAt(word, shared)) shared++;
     // Most bases are the start of their form, and a slice is cheaper than decoding.
     const base =
       end === start ? word : shared === end - start ? word.slice(0, shared) : bytes.toString('latin1', start, end);
