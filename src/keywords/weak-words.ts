@@ -23,7 +23,7 @@ export function isBrief({ allWords }: TaggedWords): boolean {
 export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candidate: number): boolean {
   const word = shown[candidate];
   if (!tagged.isSyllabic(word) || counts[candidate] === 0) return false;
-  if (tagged.isGeneral(word)) return true;
+  if (tagged.isGeneral(word)) return !tagged.isJoined(word);
   return tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= SUMMARY_WORDS;
 }
 
@@ -37,8 +37,8 @@ export function isWeak(
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
-    const isLight = tagged.isGeneral(word) || tagged.isSide(word);
-    if (count === 0) return (isLight && !tagged.isJoined(word)) || !isBrief(tagged);
+    const isLight = (tagged.isGeneral(word) || tagged.isSide(word)) && !tagged.isJoined(word);
+    if (count === 0) return isLight || !isBrief(tagged);
     if (count === 1 && isLight && !tagged.precedesVerdict(sequence, word)) return true;
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }

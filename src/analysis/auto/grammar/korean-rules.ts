@@ -3,7 +3,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
-import { gapOf, groupOf, kindOf, lettersOf, textAt } from './traits.ts';
+import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, textAt } from './traits.ts';
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
@@ -11,6 +11,7 @@ const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oxb])\1+)$/i;
+const FIRST_NAME = /^[조론뤽앤닐켄딘얀롭릭]$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
 const RATING =
@@ -24,6 +25,12 @@ export function isInDenial(traits: number, kindBefore: number, next: number): bo
   if (!(traits & SYLLABIC)) return false;
   if (kindOf(traits) === Kind.negator) return (next & SYLLABIC) !== 0 && kindOf(next) === Kind.stop;
   return kindOf(traits) === Kind.adverb && (kindBefore === Kind.negator || kindOf(next) === Kind.negator);
+}
+
+/** Whether a syllable that is no keyword by itself is a foreign first name here: 조 바이든, 앤 해서웨이. */
+export function isFirstName(sequence: TokenSequence, token: number, kindBefore: number, next: number): boolean {
+  const precedesName = kindOf(next) === Kind.loanword && frequencyOf(next) === 0 && gapOf(next) === Gap.space;
+  return precedesName && kindBefore !== Kind.number && FIRST_NAME.test(textAt(sequence, token));
 }
 
 /** Whether 아니다 is one of the next few tokens, from `next` on: 좋은 건 아니다. */

@@ -7,6 +7,7 @@ import {
   dropLoneSyllables,
   dropMasks,
   isDeniedSoon,
+  isFirstName,
   isInDenial,
   isLack,
   partList,
@@ -91,6 +92,8 @@ export class Tagger {
         clause.take(Neighbour.name);
         role = Role.noun;
         traits = withKind(traits, Kind.noun);
+      } else if (kind === Kind.vague && isFirstName(sequence, start, clause.before, next)) {
+        role = clause.readNoun(Kind.noun, traits);
       } else if (kind >= Kind.action) {
         role = this.readRare(traits, casing, previous, next);
         // In a short text, a Korean adjective joins its noun: 불친절한 직원.
