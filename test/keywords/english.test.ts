@@ -263,6 +263,21 @@ describe('grammar', () => {
     ['PDF 변환 오류는 보고서.hwp', 'PDF 변환 오류; 보고서'],
   ])("has a file's type as a keyword, but not the end of its name: %s", hasKeywords);
 
+  it.each([
+    ['Grants help fund vaccines', 'Grants; vaccines'],
+    ['Voters Who Helped Flip Arizona', 'Voters; Arizona'],
+    ['Call the help desk staff', 'help desk staff'],
+    ['Rents climb, wages stall', 'Rents; wages'],
+  ])('finds the second verb of: %s', hasKeywords);
+
+  it('leaves out an abstract noun that a summary has once, but not one that a ticket has', () => {
+    const summary =
+      'The agency said that the vaccine had cleared a hurdle, but that it would still be a long time before it could be given to any of the nurses.';
+    hasKeywords(summary, 'vaccine; nurses');
+    expect(keywordsOf(`${summary} It is the last hurdle, and a hurdle that will fall.`)).toContain('hurdle');
+    hasKeywords('My request was denied', 'request');
+  });
+
   it('does not pad the list with general words', () => {
     const text =
       'People have many questions about the way the problem began. A spokesman gave a number of reasons on Monday, and blamed a faulty transformer.';

@@ -10,7 +10,7 @@ const LETTERS_IN_SYLLABLE = 3;
 const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
-const MASK = /^(?:[a-z]|([oxb])\1+)$/i;
+const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀롭릭]$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
@@ -78,7 +78,7 @@ export function isLack(sequence: TokenSequence, token: number): boolean {
   return LACKS.test(textAt(sequence, token));
 }
 
-/** A letter or a repeated one that stands alone among Korean words hides a word, or is a smiley: OO, xx, bbb. */
+/** Alone among Korean words, a small letter or a repeated one hides a word or is a smiley: OO, xx, bbb. */
 export function dropMasks(words: TaggedWords, sequence: TokenSequence): void {
   const { roles, links, size } = words;
   for (let word = 0; word < size; word++) {

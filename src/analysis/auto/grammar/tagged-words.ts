@@ -226,9 +226,11 @@ export class TaggedWords {
     return before === Kind.number || before === Kind.unit;
   }
 
-  /** Whether a verdict or a denial comes right after a Korean noun: 머리가 아파요, 기억이 안 나요. */
+  /** Whether a verdict or a denial follows a Korean noun: 머리가 아파요, 기억이 안 나요. */
   precedesVerdict({ tokens, end }: TokenSequence, word: number): boolean {
-    const next = this.ends[word];
+    let next = this.ends[word];
+    // An adverb is a stop word: 선이 자꾸 빠져요.
+    if (next < end && kindOf(tokens[next]) === Kind.stop) next += TOKEN_SIZE;
     if (next >= end || gapOf(tokens[next]) > Gap.pause) return false;
     const kind = kindOf(tokens[next]);
     return kind === Kind.negator || (kind === Kind.predicate && groupOf(tokens[next]) !== Group.general);

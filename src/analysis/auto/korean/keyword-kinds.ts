@@ -9,29 +9,33 @@ for (const noun of LAST_NOUNS) kinds.set(noun, Kind.lastNoun);
 for (const noun of DESCRIBING_NOUNS) kinds.set(noun, Kind.adjective);
 for (const noun of ADVERBIAL_NOUNS) kinds.set(noun, Kind.vague);
 const withKind = new WordFilter(kinds.keys());
-/** 지역별, "by region", only describes the noun after it. So does no word of two syllables: 차별, 이별. */
-const BY_EACH = /^..+(?<![차이특성식판선분감작결송])별$/;
+/** 지역별, "by region", only describes the noun after it. 성차별 and 김한별 have no such suffix. */
+const BY_EACH = /^..+(?<![차이특성식판선분감작결송한은샛똥])별$/;
 const SUBJECT_PARTICLES = '이가도';
 /** A negation that is only supposed, meant or granted: 않으면, 않도록, 않았을까. */
 const SUPPOSED = /^(?:않|못[하했]).*(?:[면며게까]|을|므로|도록|려고)$/;
 /** What the writer has seen or done, which says nothing when it is denied: 못 봤다, 안 그래요. */
 const OWN_DOING = /^(?:해?봤|그[러래랬])/;
 
-/** Changes the kinds that make poor keywords in a word of Hangul. It runs once the terms and gaps are settled. */
+/** Gives a word of Hangul the kinds that only keywords need. It runs once the terms and gaps are settled, and changes neither. */
 export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): void {
   let followsClause = false;
+  let listed: Kind | undefined;
   for (let i = 0; i < tokens.length; i++) {
     const token = tokens[i];
     const next = i + 1 < tokens.length ? tokens[i + 1] : undefined;
-    const listed = withKind.mayHave(token.term) ? kinds.get(token.term) : undefined;
+    listed = withKind.mayHave(token.term) ? kinds.get(token.term) : undefined;
     if (listed === Kind.vague || saysNothing(token, next)) token.kind = Kind.vague;
     if (token.kind > Kind.loanword) followsClause = token.kind === Kind.vague && isModifier(token);
-    else if (next) continue;
-    else if (gapAfter >= Gap.pause) token.kind = isSubject(written, token) ? Kind.lastNoun : token.kind;
-    else if (token.term.length > 2 && BY_EACH.test(token.term)) token.kind = Kind.adjective;
-    // A noun that a clause describes ends its phrase: 보고싶은영화 액션.
-    else token.kind = listed ?? (followsClause ? Kind.lastNoun : token.kind);
   }
+  const last = tokens.at(-1);
+  if (!last || last.kind > Kind.loanword) return;
+  if (gapAfter >= Gap.pause) {
+    if (isSubject(written, last)) last.kind = Kind.lastNoun;
+  } else if (listed !== undefined) last.kind = listed;
+  else if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
+  // A noun that a clause describes ends its phrase: 보고싶은영화 액션.
+  else if (followsClause) last.kind = Kind.lastNoun;
 }
 
 const isSubject = (written: string, { text }: Token): boolean =>
@@ -41,6 +45,7 @@ const isModifier = ({ term, text }: Token): boolean => term !== text && term.end
 function saysNothing({ kind, text, usage }: Token, next: Token | undefined): boolean {
   if (kind === Kind.negator) return text.length > 1 && SUPPOSED.test(text);
   if (kind === Kind.adverb || kind === Kind.predicate) return text.length > 1 && OWN_DOING.test(text);
+  // A span of time: 일주일동안.
   if (next?.term === '동안') return true;
   // It belongs to its verb, and not to the noun before it: 영화 시간가는 줄.
   return usage === GENERAL && next !== undefined && isModifier(next);
