@@ -1,4 +1,5 @@
 import type { Analysis, TokenSequence } from '../analysis/analyzer.ts';
+import { completesWordBefore, isVenue } from '../analysis/auto/grammar/korean-rules.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, Link, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import { Tagger } from '../analysis/auto/grammar/tagger.ts';
@@ -10,8 +11,8 @@ const [MOST_WORDS, MOST_NAME_WORDS] = [5, 6];
 /** Past this many phrases in one document, only those already seen are counted. */
 const MOST_PHRASES = 1 << 17;
 const NONE = -1;
-/** In a text of up to so many words, what is counted is often what it is about: "40 migrants". */
-const MOST_WORDS_WITHOUT_MEASURES = 50;
+/** In a text of up to so many words, what is counted or visited is often what it is about: "40 migrants". */
+const MOST_WORDS_IN_NOTE = 50;
 
 /** Whether an occurrence is no noun, part of a noun phrase or all of one. The occurrence that ranks highest is shown. */
 const [NO_NOUN, PART, WHOLE] = [0, 8, 9];
@@ -88,7 +89,7 @@ export class Candidates {
       while (links[end] !== Link.none && roles[end] > Role.verb) end++;
       if (end - start > 1 || roles[start] < Role.gerund) this.addPhrase(sequence, start, end);
       else if (!this.tagged.isRate(sequence, start)) {
-        const isMeasure = allWords > MOST_WORDS_WITHOUT_MEASURES && this.tagged.mayBeMeasure(sequence, start);
+        const isMeasure = allWords > MOST_WORDS_IN_NOTE && this.tagged.mayBeMeasure(sequence, start);
         this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === Casing.name);
       }
     }
@@ -144,7 +145,10 @@ export class Candidates {
     if (isTitle || tagged.isSource(sequence, head)) {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
-    const start = head > first && tagged.isUnit(sequence, first) ? first + 1 : first;
+    const isKorean = head > first && tagged.isSyllabic(first);
+    if (isKorean && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, head)) head--;
+    const endsAmount = isKorean ? completesWordBefore(tagged, sequence, first) : tagged.isUnit(sequence, first);
+    const start = head > first && endsAmount ? first + 1 : first;
     for (; head >= start && roles[head] < Role.gerund; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
     if (head < start) return;
     let name = head;

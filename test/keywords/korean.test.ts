@@ -107,8 +107,17 @@ describe('Korean keywords', () => {
     ['3 조 위안화', '위안화'],
     ['그래픽이 OO 같다 bbb', '그래픽'],
     ['트위터가 X로', '트위터, X'],
+    ['100억 원 규모 콘텐츠 펀드', '콘텐츠 펀드'],
+    ['연속 촬영', '연속 촬영'],
+    ['학교 홈페이지가 느려요', '학교 홈페이지, 느려요'],
   ])('of %s are %s', async (text, keywords) => {
     expect((await keywordsOf(text)).sort()).toEqual(keywords.split(', ').filter(Boolean).sort());
+  });
+
+  it('leave out where a long text sends its reader, unless its title names that', async () => {
+    const body = '산불을 막으려고 헬기를 늘린다. '.repeat(15);
+    expect((await keywordsOf(`${body}산림청 누리집에 있다.`)).sort()).toEqual(['산림청', '산불', '헬기']);
+    expect(await keywordsOf(`산림청 누리집을 연다. ${body}`)).toContain('산림청 누리집');
   });
 
   it('hold no adjective in a long text', async () => {

@@ -7,11 +7,14 @@ import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, textAt } from './traits
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
+const TITLE_WORDS = 12;
 const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀롭릭]$/;
+const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
+const VENUE = /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당)$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
 const RATING =
@@ -62,6 +65,23 @@ export function startsKoreanPhrase(traits: number, previous: number): boolean {
   if (kindOf(previous) === Kind.lastNoun) return true;
   if (groupOf(traits) === Group.nameStart || kindOf(traits) === Kind.vagueAdjective) return true;
   return lettersOf(previous) === 1 && !(previous & CAPITAL);
+}
+
+/** Whether a phrase's first word only completes what stands before it: 30주년 기념, 100억 원 규모, 큰 폭. */
+export function completesWordBefore(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  const { tokens, first } = sequence;
+  const start = words.starts[word];
+  if (start === first || gapOf(tokens[start]) === Gap.sentence || words.isJoined(word)) return false;
+  const mayComplete =
+    kindOf(tokens[start - TOKEN_SIZE]) > Kind.predicate && words.letters(word) < 2 * LETTERS_IN_SYLLABLE;
+  return mayComplete && COMPLETES.test(textAt(sequence, start));
+}
+
+/** Whether a phrase's last word, past the title, only says where to go or to look: 국토교통부 누리집, 본관 대회의실. */
+export function isVenue(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  const last = words.ends[word] - TOKEN_SIZE;
+  const mayBeVenue = words.positions[word] > TITLE_WORDS && lettersOf(sequence.tokens[last]) > 2 * LETTERS_IN_SYLLABLE;
+  return mayBeVenue && VENUE.test(textAt(sequence, last));
 }
 
 /** Parts the latest phrase, which a word for "all" follows, if it is long enough to be a list that lacks its commas. */
