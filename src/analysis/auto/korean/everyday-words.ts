@@ -14,7 +14,7 @@ const ABSTRACT_NOUNS = wordList(`
   요지 우리 유년 일련 일례 일리 일면 일부분 일생 일체 자리매김 자취 전무 절호 정반대 제격 제때 제자리 제정신 차이점 첫눈 최대치 최상
   추호 타령 통상 판국 한가운데 한가지 한구석 한시 한자리 한잔 횟수 후일 희대 두서 남녀노소 자기자신 꼬라지 나위 눈곱 눈꼽 발판 깨알
   덩이 토막 반세기 천하 방점 정점 감회 추종 한치 한올 작품 향연 깊이 표본 연장선 말기 내적 외적 관내 상순 중순 하순 첫걸음 일환 상기
-  자릿수
+  자릿수 예외 흐름 무리 잘못 우리나라
 `);
 
 /** With 하다, these only link other words: 감성을 자극한다. */
@@ -32,6 +32,7 @@ const LIGHT_ACTIONS = wordList(`
 const NOUNS_OF_IDIOMS = wordList(`
   머리 심장 온몸 손가락 손발 손끝 손길 발길 발끝 발목 발등 눈치 눈살 눈가 눈시울 눈초리 코앞 코끝 뒤통수 골치 핏줄 걸음 발걸음 한숨
   바닥 뿌리 꼬리 그림자 구멍 눈 손 발 귀 코 숨 잠 집 길 빛 힘 몸 땀 침 혀 턱 뼈 넋 겁 답 멋 밤 낮 별 빵 짐 줌 틀 판 폼 흥
+  가슴 고개 주먹 눈앞 눈길 입가 귓가
 `);
 
 /** Syllables that are common nouns by the lexicon. Standing alone, they are mostly what is left of another word. */

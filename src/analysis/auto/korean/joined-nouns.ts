@@ -5,15 +5,53 @@ import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 import { LOOSE_VERBS } from './verbs.ts';
 
 const INTEREST = /(?:대출|연체|[예적]금|할부|카드|은행|지연|전세|미납|법정)이자$/;
+/** After another noun these are hardly ever anything else. 성과 is, in 작품성과. */
+const HEAD =
+  /[제용연년농척온한]도|경과|(?<![성우족제간류])애로|관로|(?<!면)허가|귀가|[권기제]한|[권사제]고|승인|(?<=연구|경영|추진|주요|교육|업무|운영|투자|활동|정책)성과/y;
 
-/** Makes one unknown noun of a word's first morphemes, if they read as a phrase but are likelier a name or a new noun. */
+/** Makes one noun of a word's first morphemes, if they read as a phrase but are likelier a name or a compound. */
 export function joinNoun(lexicon: Lexicon, run: string, morphemes: Morpheme[]): void {
   if (morphemes.length === 1) return;
-  const count = isNoun(morphemes[0].tag)
-    ? inActivity(run, morphemes) || inInterest(run, morphemes)
-    : inOrganisation(run, morphemes) || inName(lexicon, morphemes);
-  if (count > 0)
-    morphemes.splice(0, count, { tag: Tag.unknown, start: 0, end: morphemes[count - 1].end, entry: NO_ENTRY });
+  const startsInNoun = isNoun(morphemes[0].tag);
+  const inCompound = startsInNoun ? upToHead(lexicon, run, morphemes) : fromFirstNoun(lexicon, run, morphemes);
+  const count =
+    inCompound ||
+    (startsInNoun
+      ? inActivity(run, morphemes) || inInterest(run, morphemes)
+      : inOrganisation(run, morphemes) || inName(lexicon, morphemes));
+  if (count === 0) return;
+  const tag = inCompound ? Tag.noun : Tag.unknown;
+  morphemes.splice(0, count, { tag, start: 0, end: morphemes[count - 1].end, entry: NO_ENTRY });
+}
+
+/** Of the noun of two syllables at an index. */
+const traitsAt = (lexicon: Lexicon, run: string, start: number): number =>
+  lexicon.traitsOf(lexicon.find(run, start, start + 2));
+
+/** 접근권한 and 출생연도 end in a noun of two syllables, and not in a suffix and a piece of grammar. */
+function upToHead(lexicon: Lexicon, run: string, morphemes: readonly Morpheme[]): number {
+  const last = morphemes.length - 1;
+  const { tag, start, end, entry } = morphemes[last - 1];
+  if (end !== run.length - 1 || run.length < 4 || isNounOrAffix(morphemes[last].tag) || end - start === 2) return 0;
+  HEAD.lastIndex = end - 1;
+  if (!HEAD.test(run) || !morphemes.every((morpheme, i) => i === last || morpheme.tag <= Tag.counter)) return 0;
+  // 요금제도 and 신세경과 have a particle.
+  const isKnown = tag === Tag.person || (end - start > 2 && (lexicon.traitsOf(entry) & Trait.common) !== 0);
+  if (isKnown && morphemes[last].tag === Tag.particle) return 0;
+  const before = traitsAt(lexicon, run, end - 3);
+  return before & Trait.familiar && before & Trait.sinoKorean ? last + 1 : 0;
+}
+
+/** 등재신청 and 내진보강 start with a noun of two syllables, and not with a piece of grammar and a prefix. */
+function fromFirstNoun(lexicon: Lexicon, run: string, morphemes: readonly Morpheme[]): number {
+  if (morphemes[0].end > 1 || isNounOrAffix(morphemes[0].tag)) return 0;
+  let count = 1;
+  while (count < morphemes.length && isNounOrAffix(morphemes[count].tag)) count++;
+  if (morphemes[count - 1].end < 4 || morphemes[1].end === 3) return 0;
+  // Unlike 이드라마.
+  const needed =
+    morphemes[1].end > 3 && lexicon.traitsOf(morphemes[1].entry) & Trait.familiar ? Trait.frequent : Trait.familiar;
+  return traitsAt(lexicon, run, 0) & needed && traitsAt(lexicon, run, 2) & Trait.familiar ? count : 0;
 }
 
 /** A noun, a verb and 기 in one word name an activity: 손씻기, 숲가꾸기. */
@@ -32,7 +70,7 @@ function inInterest(run: string, morphemes: readonly Morpheme[]): number {
 /** In 대한소아과학회, 대한 is Korea and not "about". */
 function inOrganisation(run: string, morphemes: readonly Morpheme[]): number {
   const count = run.startsWith('대한') ? morphemes.findLastIndex(({ tag }) => isNounOrAffix(tag)) + 1 : 0;
-  return count > 1 && ORGANISATION.test(run.slice(0, morphemes[count - 1].end)) ? count : 0;
+  return count > 1 && ORGANISATION.test(run.slice(0, morphemes[count - 1].end).replace(/(?:이사)?장$/, '')) ? count : 0;
 }
 
 /** Scraps of grammar before a rare noun are the start of a name: 넷, 제로 and 프렌즈. */

@@ -8,7 +8,7 @@ import type { Reading } from './reading.ts';
 import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
 import { continuesVerb, finishVerb, isAdjective, mayPrecedeNegation } from './verbs.ts';
-import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, UNNUMBERED_SIDE_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
+import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
 const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
@@ -16,7 +16,6 @@ const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
 const SIDE: Usage = { ...FREQUENT, group: Group.side };
 const usages = new Map<string, Usage>();
-for (const noun of UNNUMBERED_SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
 for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
 for (const noun of [...VAGUE_NOUNS, ...AFTER_ANY_NOUN]) usages.set(noun, VAGUE);
@@ -117,10 +116,10 @@ export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {
   }
   const entry = lexicon.find(noun, 0, noun.length);
   const traits = lexicon.traitsOf(entry);
-  let kind: number = traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
+  const isSide = sideFilter.mayHave(noun) && sideNouns.has(noun);
+  let kind: number = isSide || traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
   // A rare noun of one syllable is mostly a scrap of another word.
   if (noun.length === 1) kind = traits & Trait.common ? Kind.noun : Kind.vague;
-  const isSide = sideFilter.mayHave(noun) && sideNouns.has(noun);
   const isFrequent = traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun;
   addToken(word, noun, noun, kind, isSide ? SIDE : isFrequent ? FREQUENT : undefined);
 }

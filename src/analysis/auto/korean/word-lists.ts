@@ -40,11 +40,6 @@ export const GENERAL_NOUNS: readonly string[] = wordList(`
   단지 최대 절반 수록 여지 면모 부류 후자 결과물 작정 짐작 대목 처지 경향 제외 마음속 가슴속 뇌리 최초 구석 초점 비중 등장 당일 자주 가장 군데 연관 오브
 `);
 
-/** Side nouns (see everyday-words.ts) that take no number, though the lexicon would have them read as loanwords. */
-export const UNNUMBERED_SIDE_NOUNS: readonly string[] = wordList(
-  '예외 흐름 무리 잘못 가슴 고개 주먹 눈앞 눈길 입가 귓가 우리나라',
-);
-
 /** Nouns that judge what stands before them, and are no part of its phrase: 연기 최고. */
 export const VERDICTS: readonly string[] = wordList(
   '최고 최악 대박 짱 굿 굳 별로 강추 비추 꿀잼 노잼 노답 존잼 핵노잼 극혐 존예 존맛 엉망',

@@ -37,7 +37,8 @@ const HANGUL_OR_OTHER = new RegExp(`${STRETCH}(?:[-·]${STRETCH})*|[^가-힣\\u1
 const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
 const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주류탄';
 /** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
-const NUMBERED_NAME = /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|법(?![인원률령안정]))/;
+const NUMBERED_NAME =
+  /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const AMOUNT: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.amount };
