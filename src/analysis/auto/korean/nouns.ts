@@ -1,7 +1,7 @@
 import { WordFilter } from '../../word-filter.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { type CompoundSplitter, isSinoKorean } from './compounds.ts';
-import { SIDE_NOUNS } from './everyday-words.ts';
+import { SIDE_NOUNS } from './keywords/everyday-words.ts';
 import type { Lexicon } from './lexicon.ts';
 import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';

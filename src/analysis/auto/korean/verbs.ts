@@ -1,6 +1,6 @@
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
-import { GENERAL_VERBS } from './everyday-words.ts';
 import { endsInNieun, endsLikeModifier, syllableSet } from './hangul.ts';
+import { GENERAL_VERBS } from './keywords/everyday-words.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { isNoun, isVerbalSuffix, Tag, Trait } from './tags.ts';

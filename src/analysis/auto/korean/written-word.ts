@@ -5,7 +5,7 @@ import { FILE_ENDINGS } from '../english/words.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
-import { refineKinds } from './keyword-kinds.ts';
+import { refineKinds } from './keywords/keyword-kinds.ts';
 import { NO_ENTRY, Right } from './lexicon.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';

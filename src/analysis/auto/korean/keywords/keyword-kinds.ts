@@ -1,8 +1,8 @@
-import { WordFilter } from '../../word-filter.ts';
-import { Gap, Kind, type Token, type Word } from '../token.ts';
+import { WordFilter } from '../../../word-filter.ts';
+import { Gap, Kind, type Token, type Word } from '../../token.ts';
+import { endsLikeModifier } from '../hangul.ts';
+import { GENERAL } from '../word-lists.ts';
 import { ADVERBIAL_NOUNS, DESCRIBING_NOUNS, LAST_NOUNS } from './everyday-words.ts';
-import { endsLikeModifier } from './hangul.ts';
-import { GENERAL } from './word-lists.ts';
 
 const kinds = new Map<string, Kind>();
 for (const noun of LAST_NOUNS) kinds.set(noun, Kind.lastNoun);

@@ -1,5 +1,5 @@
 // Common words that are seldom the point of a text. These lists choose keywords, and change no term.
-import { wordList } from '../../stop-words.ts';
+import { wordList } from '../../../stop-words.ts';
 
 const ABSTRACT_NOUNS = wordList(`
   기억 이해 경험 역할 능력 기회 결론 의도 단어 목적 영향 방향 특징 관점 시각 시선 비교 인정 판단 상대 타인 개념 현상 행위 특성 수단
