@@ -145,10 +145,11 @@ export class Candidates {
     if (isTitle || tagged.isSource(sequence, head)) {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
-    const isKorean = head > first && tagged.isSyllabic(first);
-    if (isKorean && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, head)) head--;
-    const endsAmount = isKorean ? completesWordBefore(tagged, sequence, first) : tagged.isUnit(sequence, first);
-    const start = head > first && endsAmount ? first + 1 : first;
+    const isKorean = tagged.isSyllabic(first);
+    if (isKorean && head > first && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, head)) head--;
+    const endsAmount =
+      head > first && (isKorean ? completesWordBefore(tagged, sequence, first) : tagged.isUnit(sequence, first));
+    const start = endsAmount ? first + 1 : first;
     for (; head >= start && roles[head] < Role.gerund; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
     if (head < start) return;
     let name = head;

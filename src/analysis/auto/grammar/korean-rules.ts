@@ -3,7 +3,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
-import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, textAt } from './traits.ts';
+import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, nextTraits, textAt } from './traits.ts';
 
 const MOST_NOUN_PHRASES = 2;
 const LETTERS_IN_SYLLABLE = 3;
@@ -12,7 +12,7 @@ const SHORTEST_LIST = 3;
 const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
-const FIRST_NAME = /^[조론뤽앤닐켄딘얀롭릭]$/;
+const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
 const VENUE = /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당)$/;
 const DENIAL_TOKENS = 3;
@@ -59,7 +59,10 @@ export function ratesWordBefore(sequence: TokenSequence, token: number): boolean
   );
 }
 
-/** A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, and a word after a bullet such as "o" or a `Kind.lastNoun`. */
+/**
+ * A person's name starts a phrase of its own: 국토교통부, then 김용석 국장. So do an adjective, a word after a
+ * `Kind.lastNoun`, and a word after a bullet such as "o".
+ */
 export function startsKoreanPhrase(traits: number, previous: number): boolean {
   if (!(traits & SYLLABIC)) return false;
   if (kindOf(previous) === Kind.lastNoun) return true;
@@ -93,9 +96,8 @@ export function partList({ links, roles, size }: TaggedWords): void {
 
 /** Whether a token is a form of 없다 that makes one statement with the noun before it, as in 재미 없다 and 재미없다. */
 export function isLack(sequence: TokenSequence, token: number): boolean {
-  const traits = sequence.tokens[token];
-  if (token >= sequence.end || gapOf(traits) !== Gap.space || kindOf(traits) !== Kind.adverb) return false;
-  return LACKS.test(textAt(sequence, token));
+  const traits = nextTraits(sequence, token);
+  return gapOf(traits) === Gap.space && kindOf(traits) === Kind.adverb && LACKS.test(textAt(sequence, token));
 }
 
 /** Alone among Korean words, a small letter or a repeated one hides a word or is a smiley: OO, xx, bbb. */

@@ -16,12 +16,11 @@ const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
 const SIDE: Usage = { ...FREQUENT, group: Group.side };
 const usages = new Map<string, Usage>();
+for (const noun of SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
 for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
 for (const noun of [...VAGUE_NOUNS, ...AFTER_ANY_NOUN]) usages.set(noun, VAGUE);
 const withUsage = new WordFilter(usages.keys());
-const sideNouns = new Set(SIDE_NOUNS);
-const sideFilter = new WordFilter(sideNouns);
 /** A surname in place of a name, as the news gives it: 김씨, 박모씨. */
 const ANONYMOUS = /[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민진](?:모씨?|씨)/y;
 /** With 적, these say only how a thing is meant. */
@@ -116,10 +115,8 @@ export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {
   }
   const entry = lexicon.find(noun, 0, noun.length);
   const traits = lexicon.traitsOf(entry);
-  const isSide = sideFilter.mayHave(noun) && sideNouns.has(noun);
-  let kind: number = isSide || traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
+  let kind: number = traits & Trait.sinoKorean || isSinoKorean(lexicon, noun) ? Kind.noun : Kind.loanword;
   // A rare noun of one syllable is mostly a scrap of another word.
   if (noun.length === 1) kind = traits & Trait.common ? Kind.noun : Kind.vague;
-  const isFrequent = traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun;
-  addToken(word, noun, noun, kind, isSide ? SIDE : isFrequent ? FREQUENT : undefined);
+  addToken(word, noun, noun, kind, traits & Trait.frequent && lexicon.tagOf(entry) === Tag.noun ? FREQUENT : undefined);
 }

@@ -9,6 +9,7 @@ import { refineKinds } from './keywords/keyword-kinds.ts';
 import { NO_ENTRY, Right } from './lexicon.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
+import { GENERAL } from './word-lists.ts';
 
 /** Put before Hangul that touches a bracket, a quote or a name, where 은 is a particle and not silver. */
 export const ATTACHED = ')';
@@ -41,7 +42,7 @@ const NUMBERED_NAME =
   /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
-const AMOUNT: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.amount };
+const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
