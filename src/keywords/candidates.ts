@@ -1,4 +1,6 @@
 import type { Analysis, TokenSequence } from '../analysis/analyzer.ts';
+import { firstAfterAmount, mayBeMeasure } from '../analysis/auto/grammar/amounts.ts';
+import { isSource } from '../analysis/auto/grammar/attribution.ts';
 import { completesWordBefore, isVenue } from '../analysis/auto/grammar/korean-rules.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, Link, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
@@ -82,16 +84,13 @@ export class Candidates {
     this.kept = vector.size < analysis.terms.length ? keptIndexes(analysis, vector) : undefined;
     this.reset(vector.size, tokenCount(sequence));
     this.locate(vector, boilerplate);
-    const { size, allWords, roles, links, casings } = this.tagged;
+    const { size, roles, links } = this.tagged;
     for (let start = 0, end = 1; start < size; start = end++) {
       if (roles[start] === Role.verb) this.record(this.singles[start], start, 1, NO_NOUN, false);
       if (roles[start] <= Role.verb) continue;
       while (links[end] !== Link.none && roles[end] > Role.verb) end++;
       if (end - start > 1 || roles[start] < Role.gerund) this.addPhrase(sequence, start, end);
-      else if (!this.tagged.isRate(sequence, start)) {
-        const isMeasure = allWords > MOST_WORDS_IN_NOTE && this.tagged.mayBeMeasure(sequence, start);
-        this.record(this.singles[start], start, 1, isMeasure ? PART : WHOLE, casings[start] === Casing.name);
-      }
+      else this.addWord(sequence, start);
     }
     this.mergeShortNames();
   };
@@ -136,20 +135,30 @@ export class Candidates {
     }
   };
 
+  /** Adds a noun that stands alone. One that a number counts adds to its count, but is no keyword by that alone. */
+  private readonly addWord = (sequence: TokenSequence, word: number): void => {
+    const { tagged } = this;
+    const isInAmount = firstAfterAmount(tagged, sequence, word, word) > word;
+    const isMeasure = (isInAmount || tagged.allWords > MOST_WORDS_IN_NOTE) && mayBeMeasure(tagged, sequence, word);
+    if (isMeasure || !isInAmount)
+      this.record(this.singles[word], word, 1, isMeasure ? PART : WHOLE, tagged.casings[word] === Casing.name);
+  };
+
   private readonly addPhrase = (sequence: TokenSequence, first: number, end: number): void => {
     const { tagged } = this;
     const { roles, links, casings } = tagged;
     let head = end - 1;
     // Of "Sony CEO Ana Ruiz" and "a Sony spokesman said" only the names are keywords.
     const isTitle = tagged.isTitle(head) && !(links[head] === Link.name && tagged.followsJoiner(head));
-    if (isTitle || tagged.isSource(sequence, head)) {
+    if (isTitle || isSource(tagged, sequence, head)) {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
     const isKorean = tagged.isSyllabic(first);
     if (isKorean && head > first && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, head)) head--;
-    const endsAmount =
-      head > first && (isKorean ? completesWordBefore(tagged, sequence, first) : tagged.isUnit(sequence, first));
-    const start = endsAmount ? first + 1 : first;
+    if (head < first) return;
+    const start = isKorean
+      ? first + +(head > first && completesWordBefore(tagged, sequence, first))
+      : firstAfterAmount(tagged, sequence, first, head);
     for (; head >= start && roles[head] < Role.gerund; head--) this.record(this.singles[head], head, 1, NO_NOUN, false);
     if (head < start) return;
     let name = head;
@@ -211,25 +220,35 @@ export class Candidates {
     return casings[word] === Casing.name && casings[word - 1] === Casing.plain && !this.tagged.isSyllabic(word - 1);
   }
 
-  /** Counts "Ruiz" for an earlier "Ana Ruiz", and "iPhone" for "iPhone 17", so that no keyword is half a name. */
+  /**
+   * Counts "Ruiz" for an earlier "Ana Ruiz", "iPhone" for "iPhone 17", and "FIRST FINANCIAL <FFG>" for
+   * "First Financial Group", so that no keyword is half a name.
+   */
   private readonly mergeShortNames = (): void => {
-    const { counts, wholes, names, firsts, shown, lengths, parents, singles, tagged } = this;
+    const { names, firsts, shown, lengths, parents, singles, tagged } = this;
     for (let full = this.terms; full < this.size; full++) {
       if (names[full] === 0) continue;
       const last = shown[full] + lengths[full] - 1;
+      for (let start = parents[full]; start >= this.terms; start = parents[start]) {
+        if (lengths[start] > 1 && tagged.precedesTag(shown[start] + lengths[start] - 1)) this.merge(start, full);
+      }
       const hasNumber = last === shown[full];
       if (hasNumber ? !tagged.hasNumber(last) : tagged.followsJoiner(last)) continue;
       const short = hasNumber ? parents[full] : singles[last];
       if (lengths[short] === 0 || tagged.casings[shown[short]] === Casing.plain) continue;
-      const comesFirst = firsts[short] < firsts[full];
-      if (comesFirst && !hasNumber && tagged.casings[firsts[short]] !== Casing.headline) continue;
-      counts[full] += counts[short];
-      wholes[full] += wholes[short];
-      names[full] += names[short];
-      if (comesFirst) firsts[full] = firsts[short];
-      lengths[short] = 0;
+      if (hasNumber || firsts[short] >= firsts[full] || tagged.casings[firsts[short]] === Casing.headline)
+        this.merge(short, full);
     }
   };
+
+  private merge(short: number, full: number): void {
+    const { counts, wholes, names, firsts } = this;
+    counts[full] += counts[short];
+    wholes[full] += wholes[short];
+    names[full] += names[short];
+    firsts[full] = Math.min(firsts[full], firsts[short]);
+    this.lengths[short] = 0;
+  }
 
   private readonly record = (
     candidate: number,

@@ -20,10 +20,20 @@ import {
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
 import { ScoreQueue } from './score-queue.ts';
-import { isBrief, isNoKoreanKeyword, isPadding, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
+import {
+  isBrief,
+  isNoKoreanKeyword,
+  isOnlyMentioned,
+  isPadding,
+  isSubject,
+  isWeak,
+  isWeakPhrase,
+} from './weak-words.ts';
 
 /** A word with this many times the filler threshold is in half of all documents. */
 const BOILERPLATE = 1.5;
+/** The same for a quarter of them. */
+const NEARLY_FILLER = 0.75;
 
 const NO_THRESHOLD = Number.POSITIVE_INFINITY;
 /** On the scale of `Usage.frequency`. A word of another language is taken to have the usual one. */
@@ -165,6 +175,7 @@ export class PhraseRanker {
       }
       if (df >= threshold) continue;
       const start = shown[candidate];
+      if (df >= NEARLY_FILLER * threshold && isOnlyMentioned(this.candidates, candidate, sequence)) continue;
       let letters = words - 1;
       let isSyllabic = false;
       for (let word = start; word < start + words; word++) {

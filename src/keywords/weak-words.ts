@@ -1,5 +1,6 @@
 // Which words would only pad a list of keywords, and which it must not lack.
 import type { TokenSequence } from '../analysis/analyzer.ts';
+import { isInAttribution } from '../analysis/auto/grammar/attribution.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import type { Candidates } from './candidates.ts';
@@ -28,18 +29,15 @@ export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candida
 }
 
 /** Whether a candidate of one word is a keyword only in a text that has no other. */
-export function isWeak(
-  { counts, wholes, shown, recurs, tagged }: Candidates,
-  candidate: number,
-  sequence: TokenSequence,
-): boolean {
+export function isWeak(candidates: Candidates, candidate: number, sequence: TokenSequence): boolean {
+  const { counts, wholes, shown, recurs, tagged } = candidates;
   const word = shown[candidate];
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
     const isShort = tagged.letters(word) <= TWO_SYLLABLES;
     const isLight = (tagged.isGeneral(word) || tagged.isSide(word)) && !tagged.isJoined(word);
     if (count === 0) return isLight || !isBrief(tagged);
-    if (count === 1 && isLight && !tagged.precedesVerdict(sequence, word)) return true;
+    if (isLight && isOnlyMentioned(candidates, candidate, sequence)) return true;
     return isShort && count < 3 && tagged.allWords > SUMMARY_WORDS;
   }
   const inHeadline = tagged.casings[word] === Casing.headline;
@@ -60,7 +58,18 @@ export function isWeak(
   if (count === 1 && !(inHeadline && recurs[word] === 1) && needsRepeating(tagged, word)) return true;
   const isCommonAdjective = tagged.mayBeAdjective(word) && tagged.frequency(word) >= COMMON_IN_ARTICLE;
   if (isCommonAdjective && (count < 3 || tagged.isTable)) return true;
-  return tagged.isInAttribution(sequence, word, word);
+  return isInAttribution(tagged, sequence, word, word);
+}
+
+/** Whether a candidate is a lone Korean noun that occurs once, and of which the text gives no verdict. */
+export function isOnlyMentioned(
+  { counts, lengths, shown, tagged }: Candidates,
+  candidate: number,
+  sequence: TokenSequence,
+): boolean {
+  const word = shown[candidate];
+  const isOnce = counts[candidate] === 1 && lengths[candidate] === 1;
+  return isOnce && tagged.isSyllabic(word) && !tagged.precedesVerdict(sequence, word);
 }
 
 /** Whether a common noun is too frequent in English, too abstract or too like a verb for one mention to make it a keyword. */
@@ -84,7 +93,7 @@ export function isWeakPhrase(
   if (counts[candidate] > 1 || tagged.casings[word + 1] !== Casing.plain) return false;
   if (tagged.mayBeName(word) || tagged.isSyllabic(word)) return false;
   if (tagged.isGeneral(word + 1) && (tagged.roles[word] < Role.gerund || tagged.isGeneral(word))) return true;
-  return !isBrief(tagged) && tagged.isInAttribution(sequence, word, word + 1);
+  return !isBrief(tagged) && isInAttribution(tagged, sequence, word, word + 1);
 }
 
 /** Whether a candidate is a word that its text keeps using by itself, and not one that every text does. */

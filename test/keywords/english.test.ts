@@ -147,6 +147,27 @@ describe('names', () => {
   ])('has the terms of %s', (text, terms) => expect(termsOf(text)).toBe(terms));
 });
 
+describe('names with an owner', () => {
+  it.each([
+    ["Flowers for Mother's Day", "Flowers; Mother's Day"],
+    ['She joined the Workers’ Party', "Workers' Party"],
+    ["They sued Nature's Bounty Inc", "Nature's Bounty"],
+    ["NATURE'S BOUNTY INC WINS", "NATURE'S BOUNTY"],
+    ["They sued Brazil's Central Bank", 'Brazil; Central Bank'],
+    ["She left the President's Council", 'Council'],
+    ["We heard the lawyers' closing arguments", 'lawyers; closing arguments'],
+    ['‘Scary Stories’ Surges in Theaters', 'Scary Stories; Theaters'],
+    ['They sued Hospital Corp of America and Sony Corp of Japan', 'Hospital Corp of America; Sony; Japan'],
+  ])('%s', hasKeywords);
+
+  it('counts the start of a name in a headline for the whole name', () => {
+    hasKeywords(
+      'FIRST FINANCIAL <FFM> SEES LOSS\nFirst Financial Management Corp said so.',
+      'First Financial Management; LOSS',
+    );
+  });
+});
+
 describe('accents and hyphens', () => {
   it.each([
     ['Pokémon pokemon POKÉMON', 'pokemon'],
@@ -270,6 +291,24 @@ describe('grammar', () => {
     ['Rents climb, wages stall', 'Rents; wages'],
   ])('finds the second verb of: %s', hasKeywords);
 
+  it.each([
+    ['She said Egypt plans to keep its quota', 'Egypt; quota'],
+    ['They called a special shareholders meeting for a vote', 'special shareholders meeting; vote'],
+  ])('tells a verb from a noun after a subject: %s', hasKeywords);
+
+  it.each([
+    ['It pays a 15 basis point commitment fee', 'commitment fee'],
+    ['Spreads widened by 2 percentage points', 'Spreads'],
+    ['Norvik borrowed 50 million New Zealand dollars', 'Norvik'],
+    ['Rain hurt the Ivory Coast 1987/88 harvest', 'Rain; Ivory Coast; harvest'],
+  ])('has no part of an amount: %s', hasKeywords);
+
+  it('leaves out an adjective that only comments, except in a short text', () => {
+    const text = 'There was a devastating earthquake, and then a massive trade surplus. ';
+    hasKeywords(text.repeat(4), 'earthquake; trade surplus');
+    hasKeywords('Terrible service', 'Terrible service');
+  });
+
   it('leaves out an abstract noun that a summary has once, but not one that a ticket has', () => {
     const summary =
       'The agency said that the vaccine had cleared a hurdle, but that it would still be a long time before it could be given to any of the nurses.';
@@ -332,6 +371,7 @@ describe('what a list holds', () => {
     const text =
       'Rubber is scarce, dealers said. Ana Ruiz told a press conference that the net was lower than it had been, and that a German was to blame for it.';
     hasKeywords(text, 'Rubber; Ana Ruiz');
+    hasKeywords(text.replace('told a press conference', 'said in a radio interview'), 'Rubber; Ana Ruiz');
   });
 
   it('keeps a noun before a figure in prose', () => {

@@ -109,6 +109,9 @@ describe('Korean keywords', () => {
     ['트위터가 X로', '트위터, X'],
     ['100억 원 규모 콘텐츠 펀드', '콘텐츠 펀드'],
     ['주 52시간제 도입', '주 52시간제 도입'],
+    ['멜 깁슨의 멜로', '멜 깁슨, 멜로'],
+    ['2차대전을 다룬 소설', '2차대전, 소설'],
+    ['꿀잼 학교에서', '꿀잼, 학교'],
     ['연속 촬영', '연속 촬영'],
     ['학교 홈페이지가 느려요', '학교 홈페이지, 느려요'],
   ])('of %s are %s', async (text, keywords) => {
@@ -119,6 +122,15 @@ describe('Korean keywords', () => {
     const body = '산불을 막으려고 헬기를 늘린다. '.repeat(15);
     expect((await keywordsOf(`${body}산림청 누리집에 있다.`)).sort()).toEqual(['산림청', '산불', '헬기']);
     expect(await keywordsOf(`산림청 누리집을 연다. ${body}`)).toContain('산림청 누리집');
+  });
+
+  it('leave out a noun that a quarter of all texts have, unless a verdict follows it', async () => {
+    const texts = Array.from({ length: 2000 }, (_, i) => (i % 10 < 3 ? '배송' : '포장'));
+    const vectorizer = (await Vectorizer.create()).fit(texts);
+    const termsOf = (text) => vectorizer.keywords(text).map(({ term }) => term);
+    expect(termsOf('배송으로 받은 노트북')).toEqual(['노트북']);
+    expect(termsOf('배송이 늦어요')).toContain('배송');
+    expect(termsOf('배송')).toEqual(['배송']);
   });
 
   it('hold no adjective in a long text', async () => {

@@ -10,6 +10,7 @@ import {
   HANGUL,
   isBracket,
   isShouted,
+  isSingleQuote,
   isWrapped,
   runsOn,
   startsDotNet,
@@ -29,7 +30,7 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, DOT, NINE, FIRST_SMALL_LETTER] = Buffer.from('\n %&(.9a');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, DOT, NINE, FIRST_SMALL_LETTER, SMALL_S] = Buffer.from('\n %&(.9as');
 const FIRST_NON_ASCII = 0x80;
 
 /** One pass that cuts a text into written words. What each means is worked out once, and then found by its spelling. */
@@ -41,6 +42,7 @@ export class AutoAnalyzer implements Analyzer {
   private units: Uint16Array = new Uint16Array(0);
   /** Where the latest name or unspaced word ended. */
   private attachedAt = -1;
+  private isInSingleQuotes = false;
 
   constructor(rules: Rules, ngrams: readonly [number, number], fingerprint: string) {
     this.rules = rules;
@@ -53,6 +55,7 @@ export class AutoAnalyzer implements Analyzer {
     const text = names ? composed(cleanText(given)) : cleanText(given);
     this.units = this.writer.begin(text);
     this.attachedAt = -1;
+    this.isInSingleQuotes = false;
     let from = 0;
     for (let match = names?.next(text, 0); match; match = names?.next(text, from)) {
       this.scan(text, from, match.start);
@@ -161,10 +164,20 @@ export class AutoAnalyzer implements Analyzer {
     }
     // It tells "Apple 17%" from "iPhone 17".
     if (unit === PERCENT) this.writer.addSpelling('%');
+    if (isSingleQuote(unit)) this.passSingleQuote(index);
     if (found === Class.sentenceEnd || unit === DOT) this.writer.gap = Gap.sentence;
     else if (isBracket(unit, this.units[index + 1])) this.widen(Gap.bracket);
     else this.widen(found === Class.space && text[index] !== '\t' ? Gap.space : Gap.pause);
     return index + 1;
+  }
+
+  /** After an "s" it shows an owner, as in "workers' pay", unless it closes a quotation. */
+  private passSingleQuote(index: number): void {
+    const { units, writer } = this;
+    const endsWord = writer.gap === Gap.touch;
+    if (endsWord && !this.isInSingleQuotes && units[index - 1] === SMALL_S && units[index + 1] <= SPACE)
+      writer.markPossessive();
+    this.isInSingleQuotes = !endsWord && units[index + 1] > SPACE;
   }
 
   private widen(gap: number): void {

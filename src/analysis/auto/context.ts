@@ -73,6 +73,12 @@ export function endWithPossessive(text: string, end: number): number {
   return endOf(POSSESSIVE, text, end);
 }
 
+const [STRAIGHT_QUOTE, OPENING_QUOTE, CLOSING_QUOTE] = [0x27, 0x2018, 0x2019];
+
+export function isSingleQuote(unit: number): boolean {
+  return unit === STRAIGHT_QUOTE || unit === OPENING_QUOTE || unit === CLOSING_QUOTE;
+}
+
 /** Where a word ends, with the signs of C++, C# or Disney+. */
 export function endWithSigns(text: string, end: number): number {
   return endOf(SIGNS, text, end);

@@ -99,6 +99,8 @@ export enum Group {
   side = 8,
   /** A number that counts what follows it in its Korean word: 279만, 8할. */
   amount = 9,
+  /** An adjective that only comments on its noun: drastic. It is in a keyword only in a short text. */
+  remark = 10,
 }
 
 /** How an English word is used. */

@@ -1,7 +1,7 @@
 import type { TokenSequence } from '../analyzer.ts';
 import type { Vocabulary } from '../vocabulary.ts';
 import { Gap } from './token.ts';
-import { GAP_MASK, NO_TERM, TOKEN_SIZE } from './word-cache.ts';
+import { ALL_CAPITALS, GAP_MASK, NO_TERM, POSSESSIVE, TOKEN_SIZE } from './word-cache.ts';
 
 const JOINERS = ['', '-', ''];
 
@@ -13,6 +13,8 @@ export function tokenCount({ first, end }: TokenSequence): number {
 export function writtenText({ tokens, texts }: TokenSequence, from: number, to: number): string {
   let text = texts[tokens[from + 2]];
   for (let at = from + TOKEN_SIZE; at < to; at += TOKEN_SIZE) {
+    if (tokens[at - TOKEN_SIZE] & POSSESSIVE)
+      text += /s$/i.test(text) ? "'" : tokens[at - TOKEN_SIZE] & ALL_CAPITALS ? "'S" : "'s";
     text += (JOINERS[tokens[at] & GAP_MASK] ?? ' ') + texts[tokens[at + 2]];
   }
   return text;

@@ -7,8 +7,10 @@ import {
   hasVerbAhead,
   isHelped,
   isRightNow,
+  isSpeechVerb,
   isVerbWithObject,
   precedesAmount,
+  precedesInfinitive,
   precedesLastObject,
   precedesObject,
   precedesVerbInS,
@@ -34,6 +36,8 @@ const VERB_FORM = 64;
 const VERB_FORMS = 15 * VERB_FORM;
 /** It opens its sentence with "as" or the like, so the main clause follows a comma. */
 const LEADS = 1024;
+/** Its latest verb is "said" or the like, so another may follow. */
+const IS_REPORTED = 2048;
 
 /** By kind: the bits that a word outside keywords keeps, and those that it sets. Branches would be mispredicted. */
 const [KEEPS, SETS] = [new Int32Array(64).fill(~AFTER_ADVERB), new Int32Array(64)];
@@ -41,7 +45,7 @@ KEEPS.fill(~(AFTER_ADVERB | IS_SINGULAR), Kind.stop);
 for (const kind of [Kind.that, Kind.subject, Kind.pluralSubject, Kind.relative, Kind.conjunction]) KEEPS[kind] = 0;
 for (const kind of [Kind.adverb, Kind.stopAdverb]) [KEEPS[kind], SETS[kind]] = [~0, AFTER_ADVERB];
 for (const kind of [Kind.preposition, Kind.of]) SETS[kind] = IN_PREPOSITIONAL_PHRASE;
-for (const kind of [Kind.be, Kind.have, Kind.modal]) SETS[kind] = HAS_VERB;
+for (const kind of [Kind.be, Kind.have, Kind.modal]) [KEEPS[kind], SETS[kind]] = [KEEPS[kind] & ~IS_REPORTED, HAS_VERB];
 SETS[Kind.singular] = IS_SINGULAR;
 
 /** Reads a sentence from left to right, and tells nouns from verbs by their neighbours and by whether it has its verb yet. */
@@ -125,7 +129,11 @@ export class Clause {
     // "Flooding Hits Texas", "Billing page is blank".
     const opensSubject = isBeforeVerb || (modifies && after !== Kind.plural && verbLevel < 5 && !this.isHeadline);
     if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
-    if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) return this.takeVerb(form, after);
+    if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) {
+      const role = this.takeVerb(form, after);
+      if (after !== Kind.to && isSpeechVerb(sequence, next - TOKEN_SIZE)) this.state |= IS_REPORTED;
+      return role;
+    }
     // "Naturally occurring acid" is "acid", since "occurring acid" is nothing.
     if (this.has(AFTER_ADVERB) && form >= Form.inIng && modifies && verbLevel > 2) {
       this.take(Neighbour.modifier);
@@ -163,7 +171,7 @@ export class Clause {
     const isTensed = form !== Form.inIng && before !== Kind.be && before !== Kind.not && before !== Kind.to;
     // In "Man Held in Egypt Dies", the verb is still to come.
     if (isTensed && !(this.isHeadline && form === Form.inEd && after === Kind.preposition)) this.state |= HAS_VERB;
-    this.state = (this.state & ~(VERB_FORMS | IS_SINGULAR)) | (VERB_FORM << form);
+    this.state = (this.state & ~(VERB_FORMS | IS_SINGULAR | IS_REPORTED)) | (VERB_FORM << form);
     this.take(Neighbour.verb);
     return isTensed ? Role.none : Role.verb;
   }
@@ -185,7 +193,14 @@ export class Clause {
     if (before === Kind.determiner && this.has(AFTER_ADVERB) && this.isDenied) odds += 3;
     if (before === Kind.and) odds += this.beforeAnd === Neighbour.verb ? 3 : this.has(VERB_FORM << form) ? 1.5 : 0;
     // "An artist living in Rome".
-    if (form === Form.inIng && afterNoun && after === Kind.preposition && this.has(IS_SINGULAR)) odds += 2;
+    if (
+      form === Form.inIng &&
+      afterNoun &&
+      before !== Kind.plural &&
+      after === Kind.preposition &&
+      this.has(IS_SINGULAR)
+    )
+      odds += 2;
     if (form >= Form.inIng) return odds;
     const afterLevel = after <= Kind.past ? verbLevelOf(sequence.tokens[next]) : 0;
     // A noun phrase seldom goes on after a plural, unless the next word is its verb: "prices rise".
@@ -203,6 +218,9 @@ export class Clause {
     if (mayBePast && before !== Kind.plural) odds += 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
+    // "She said Egypt plans to stay".
+    const isReported = form === Form.inS && this.has(IS_REPORTED) && !this.has(IN_PREPOSITIONAL_PHRASE);
+    if (isReported && precedesInfinitive(sequence, next) && !hasVerbAhead(sequence, next)) return odds + 1.5;
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
     // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
     if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;

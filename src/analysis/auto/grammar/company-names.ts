@@ -5,7 +5,7 @@ import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
 import { gapOf, groupOf, isCapitalised, kindOf, lettersOf } from './traits.ts';
 
 /** Whether a token is "Inc", "Ltd" or the like. */
-function isCompanyForm(traits: number): boolean {
+export function isCompanyForm(traits: number): boolean {
   return kindOf(traits) === Kind.vague && groupOf(traits) === Group.institution && (traits & CAPITAL) !== 0;
 }
 
@@ -31,11 +31,14 @@ export function isInTicker({ tokens, first, end }: TokenSequence, at: number): b
  */
 export function isInCompanyName({ tokens, end }: TokenSequence, start: number, next: number, opens: boolean): boolean {
   const kind = kindOf(tokens[start]);
-  const isOrdinary = kind < Kind.action || kind === Kind.adverb || kind === Kind.vagueAdjective;
+  const isOrdinary =
+    kind < Kind.action || kind === Kind.adverb || kind === Kind.vagueAdjective || kind === Kind.nameParticle;
   if (!isOrdinary || next >= end) return false;
-  if (opens && endsInTicker(tokens, next, end)) return true;
-  if (gapOf(tokens[next]) >= Gap.pause) return false;
   const isAdjective = kind === Kind.adjective || kind === Kind.adjectiveOrNoun;
+  // A code at a headline's end may be its source: PRICES STEADY - USDA.
+  const endsName = isAdjective && next + TOKEN_SIZE < end && gapOf(tokens[next + TOKEN_SIZE]) === Gap.bracket;
+  if ((opens || endsName) && endsInTicker(tokens, next, end)) return true;
+  if (gapOf(tokens[next]) >= Gap.pause) return false;
   return isCompanyForm(tokens[next]) || ((opens || isAdjective) && endsInCompanyForm(tokens, start, end));
 }
 

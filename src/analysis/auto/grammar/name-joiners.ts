@@ -3,7 +3,7 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { EPITHETS, SECOND_HALVES } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
-import { endsInCompanyForm, endsInTicker } from './company-names.ts';
+import { endsInCompanyForm, endsInTicker, isCompanyForm } from './company-names.ts';
 import { Neighbour } from './roles.ts';
 import { Casing, Link, type TaggedWords } from './tagged-words.ts';
 import {
@@ -22,6 +22,8 @@ import {
 
 /** Other prepositions have a capital more often by a writer's habit than in a name. */
 const PREPOSITION_IN_NAME = /^(?:Against|Beyond|Without)$/;
+/** The first follows any owner, and the others a plural one, as a `Group.institution` does. */
+const AFTER_OWNER = /^(?:Day|Alliance|Club|Congress|Guild|Hospital|Party)$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
 
@@ -44,6 +46,9 @@ export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean
   // Mies van der Rohe.
   if (kind === Kind.nameParticle) return kindOf(tokens[last]) === Kind.nameParticle;
   if (kind === Kind.ampersand) return last === from;
+  // "Hospital Corp of America" is nothing without its end, unlike "Sony Corp of Japan".
+  if (isCompanyForm(tokens[from]))
+    return kindOf(tokens[last]) === Kind.of && nameLevelOf(previous) < 2 && words.links[word - 1] !== Link.name;
   if (kind === Kind.and)
     return last === from && lowerCaseAt(sequence, from) === 'and' && joinsByAnd(words, sequence, areNames);
   if (last > from && lowerCaseAt(sequence, last) !== 'the') return false;
@@ -137,4 +142,21 @@ function endsModelName(words: TaggedWords, last: number): boolean {
   let word = last;
   while (last - word < MOST_AFTER_NUMBER && words.links[word] === Link.name && !words.hasNumber(word)) word--;
   return words.hasNumber(word);
+}
+
+/**
+ * Whether the latest word ends in "'s", and the name that it is in goes on at the token `next`: Mother's Day, Workers' Party.
+ * In "Brazil's Central Bank" and "the President's Council", the first word is only the owner.
+ */
+export function goesOnAfterOwner(words: TaggedWords, sequence: TokenSequence, next: number): boolean {
+  const { tokens } = sequence;
+  const owner = words.traits[words.size - 1];
+  const group = groupOf(owner);
+  if (!(owner & tokens[next] & CAPITAL) || nameLevelOf(owner) >= 2 || group === Group.office) return false;
+  if (gapOf(tokens[next]) !== Gap.pause || nameLevelOf(tokens[next]) >= 2) return false;
+  const isInName = words.links[words.size - 1] === Link.name;
+  if (!isInName && isCapitalised(tokens[next]) && endsInCompanyForm(tokens, next, sequence.end)) return true;
+  if (group === Group.institution || owner & ALL_CAPITALS) return false;
+  if (isPlural(owner) && groupOf(tokens[next]) === Group.institution) return true;
+  return AFTER_OWNER.test(textAt(sequence, next)) && (isPlural(owner) || kindOf(tokens[next]) === Kind.unit);
 }

@@ -27,6 +27,9 @@ const MODEL_NUMBER = /^(?:\d{1,4}|\d{1,2}(?:\.\d{1,2}){1,2})[A-Za-z]?$/;
 /** Boeing 787-9. Other pairs of numbers are scores or spans of years. */
 const MODEL_WITH_VARIANT = /^[1-9]\d\d-(?:\d|10|\d00)$/;
 
+/** 1987/88, whose slash is no token. */
+const SEASON = /^(?:19|20)\d\d \d\d$/;
+
 const ORDINAL = /^\d{1,3}(?:st|nd|rd|th)$/;
 
 /** What the capital of a word outside a headline means. It may only start a sentence or a quotation. */
@@ -121,6 +124,12 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
   if (after === Kind.unit || after === Kind.month || after === Kind.number) return false;
   // A time of day, and a figure beside a code in a table.
   if (next < end && gapOf(tokens[next]) === Gap.sentence && kindOf(tokens[next]) === Kind.number) return false;
+  if (
+    next < end &&
+    kindOf(tokens[next]) === Kind.number &&
+    SEASON.test(writtenText(sequence, start, next + TOKEN_SIZE))
+  )
+    return false;
   return MODEL_NUMBER.test(texts[tokens[start + 2]]) && !/\d/.test(texts[tokens[start - TOKEN_SIZE + 2]]);
 }
 

@@ -32,13 +32,6 @@ export enum Link {
   name = 2,
 }
 
-const SPEECH_VERB = /^(?:said|says?|told|added)$/i;
-/** The traits spare most reads of a text, which would wait for memory. */
-const isCommonVerb = (traits: number): boolean => verbLevelOf(traits) >= 6 && frequencyOf(traits) >= 6;
-const RATE_WORDS = ['per', 'PER', 'a', 'A'];
-/** Unlike units, these may be what a text is about. */
-const CURRENCY =
-  /^(?:crown|dinar|dollar|euro|franc|guilder|kron[ae]|lir[ae]|mark|peso|pound|rand|ro?uble|rupee|won|yen|yuan)$/;
 /** A word that is more common than this is in capitals for emphasis. */
 const MOST_FREQUENT_ACRONYM = 4;
 
@@ -133,6 +126,12 @@ export class TaggedWords {
     );
   }
 
+  precedesTag(word: number): boolean {
+    return (
+      word + 1 < this.size && this.casings[word] === Casing.headline && gapOf(this.traits[word + 1]) === Gap.bracket
+    );
+  }
+
   /** Whether a word is a few capitals that spell no common word. */
   isCode(word: number): boolean {
     return (this.traits[word] & ALL_CAPITALS) !== 0 && this.letters(word) <= 5 && this.frequency(word) <= 1;
@@ -158,28 +157,6 @@ export class TaggedWords {
     return this.starts[word] > this.ends[word - 1];
   }
 
-  /** Whether the words from `first` to `last` only say who spoke or listened: "traders said", "told a press conference". */
-  isInAttribution({ tokens, texts, first: start, end }: TokenSequence, first: number, last: number): boolean {
-    const next = this.ends[last];
-    if (
-      next < end &&
-      gapOf(tokens[next]) < Gap.pause &&
-      isCommonVerb(tokens[next]) &&
-      SPEECH_VERB.test(texts[tokens[next + 2]])
-    ) {
-      // In "the hotel union said", the speaker is what the text is about.
-      return isPlural(this.traits[last]) || this.isGeneral(last);
-    }
-    let before = this.starts[first] - TOKEN_SIZE;
-    if (before > start && kindOf(tokens[before]) === Kind.singular) before -= TOKEN_SIZE;
-    return before >= start && isCommonVerb(tokens[before]) && texts[tokens[before + 2]] === 'told';
-  }
-
-  /** Whether a word is "spokesman", "sources" or the like, and is quoted. */
-  isSource(sequence: TokenSequence, word: number): boolean {
-    return this.isGeneral(word) && this.casings[word] === Casing.plain && this.isInAttribution(sequence, word, word);
-  }
-
   /** Whether a word is an office, and the name of its holder follows. */
   isTitle(word: number): boolean {
     if (groupOf(this.traits[word]) !== Group.office || word + 1 === this.size) return false;
@@ -199,31 +176,6 @@ export class TaggedWords {
       this.isAcronym(word) ||
       (groupOf(traits) === Group.institution && this.links[word] === Link.name)
     );
-  }
-
-  /** Whether a phrase's first word only ends the amount before it: a 2 billion euro package, a 5 dollar a share offer. */
-  isUnit(sequence: TokenSequence, word: number): boolean {
-    if (this.isRate(sequence, word)) return true;
-    return this.mayBeMeasure(sequence, word) && CURRENCY.test(sequence.texts[sequence.tokens[this.starts[word] + 2]]);
-  }
-
-  /** Whether a word is what an amount is for: 5 dollars a share, 20 tonnes per ship. */
-  isRate({ tokens, texts, first }: TokenSequence, word: number): boolean {
-    const before = this.starts[word] - TOKEN_SIZE;
-    if (before <= first || kindOf(tokens[before - TOKEN_SIZE]) !== Kind.unit || gapOf(tokens[before]) >= Gap.pause)
-      return false;
-    if (kindOf(this.traits[word]) > Kind.nounOrVerb || !RATE_WORDS.includes(texts[tokens[before + 2]])) return false;
-    // Unlike "last year a bank failed".
-    const amount = before - TOKEN_SIZE > first ? kindOf(tokens[before - 2 * TOKEN_SIZE]) : Kind.stop;
-    return amount === Kind.number || amount === Kind.unit;
-  }
-
-  /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 million francs. */
-  mayBeMeasure({ tokens, first }: TokenSequence, word: number): boolean {
-    const start = this.starts[word];
-    if (start === first || this.traits[word] & (CAPITAL | SYLLABIC) || gapOf(tokens[start]) >= Gap.pause) return false;
-    const before = kindOf(tokens[start - TOKEN_SIZE]);
-    return before === Kind.number || before === Kind.unit;
   }
 
   /** Whether a verdict or a denial follows a Korean noun: 머리가 아파요, 기억이 안 나요. */

@@ -14,7 +14,7 @@ import {
   ratesWordBefore,
   startsKoreanPhrase,
 } from './korean-rules.ts';
-import { joinsNames } from './name-joiners.ts';
+import { goesOnAfterOwner, joinsNames } from './name-joiners.ts';
 import { casingOf, isNameInHeadline, linkOf, numberStartsName, roleInName, takesNumber } from './name-rules.ts';
 import { Neighbour, Role } from './roles.ts';
 import { dropRowLabels } from './row-labels.ts';
@@ -23,6 +23,7 @@ import {
   asName,
   frequencyOf,
   gapOf,
+  groupOf,
   isPlural,
   joinedTraits,
   kindOf,
@@ -61,9 +62,15 @@ export class Tagger {
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
         traits = joinedTraits(traits, tokens[at]);
       }
-      const gap = gapOf(traits);
+      let gap = gapOf(traits);
+      const followsOwner = gap === Gap.pause && start > first && (tokens[start - TOKEN_SIZE] & POSSESSIVE) !== 0;
+      const isInOwnersName = followsOwner && phraseEnd === start && goesOnAfterOwner(words, sequence, start);
+      if (isInOwnersName) {
+        gap = Gap.space;
+        if (!clause.isHeadline) casings[words.size - 1] = Casing.name;
+      }
       if (gap >= Gap.sentence || start === first) clause.startSentence(isHeadline(tokens, start, end));
-      else if (gap >= Gap.pause) clause.pause((tokens[start - TOKEN_SIZE] & POSSESSIVE) !== 0);
+      else if (gap >= Gap.pause) clause.pause(followsOwner);
       if (gap >= Gap.pause) phraseEnd = -1;
       if (kindOf(traits) === Kind.number && numberStartsName(sequence, start, at, clause)) traits = asName(traits);
       const kind = kindOf(traits);
@@ -88,7 +95,7 @@ export class Tagger {
       if (traits & CAPITAL)
         casing = clause.isHeadline ? Casing.headline : casingOf(sequence, start, traits, clause.before, previous, next);
       let role: number;
-      if (casing === Casing.headline && isInCompanyName(sequence, start, at, gap >= Gap.bracket)) {
+      if (isInOwnersName || (casing === Casing.headline && isInCompanyName(sequence, start, at, gap >= Gap.bracket))) {
         clause.take(Neighbour.name);
         role = Role.noun;
         traits = withKind(traits, Kind.noun);
@@ -109,6 +116,7 @@ export class Tagger {
       else if (kind === Kind.gerund && traits & SYLLABIC)
         role = previous ? clause.readNoun(Kind.noun, traits) : Role.none;
       else role = clause.read(kind, traits, this.neighbourOf(next), sequence, at);
+      if (leastRole !== Role.verb && isRemark(traits, role, casing)) continue;
       if (role < leastRole || (traits & ALL_CAPITALS && isInTicker(sequence, start))) continue;
       const word = words.size++;
       starts[word] = start;
@@ -122,7 +130,8 @@ export class Tagger {
       words.addTokens(tokens, start, at);
       let link: number = Link.none;
       if (role > Role.verb) {
-        if (phraseEnd === start) link = startsKoreanPhrase(traits, previous) ? Link.none : linkOf(words, next);
+        if (isInOwnersName) link = Link.name;
+        else if (phraseEnd === start) link = startsKoreanPhrase(traits, previous) ? Link.none : linkOf(words, next);
         else if (
           phraseEnd >= start - 2 * TOKEN_SIZE &&
           phraseEnd > 0 &&
@@ -205,6 +214,9 @@ export class Tagger {
     else if (this.clause.isDenied) roles[word] = Role.none;
   }
 }
+
+const isRemark = (traits: number, role: number, casing: number): boolean =>
+  groupOf(traits) === Group.remark && role !== Role.noun && casing !== Casing.name;
 
 /** Whether all but the function words of a sentence have capitals. */
 function isHeadline(tokens: Int32Array, first: number, end: number): boolean {

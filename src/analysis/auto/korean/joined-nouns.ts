@@ -1,7 +1,7 @@
 import { ORGANISATION } from './compounds.ts';
 import { type Lexicon, NO_ENTRY } from './lexicon.ts';
 import type { Morpheme } from './morphemes.ts';
-import { isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
+import { isCommonNoun, isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 import { LOOSE_VERBS } from './verbs.ts';
 
 const INTEREST = /(?:대출|연체|[예적]금|할부|카드|은행|지연|전세|미납|법정)이자$/;
@@ -47,6 +47,9 @@ function fromFirstNoun(lexicon: Lexicon, run: string, morphemes: readonly Morphe
   if (morphemes[0].end > 1 || isNounOrAffix(morphemes[0].tag)) return 0;
   let count = 1;
   while (count < morphemes.length && isNounOrAffix(morphemes[count].tag)) count++;
+  // 이물질검사 and 이주민들, unlike 이영화.
+  const whole = count > 1 ? lexicon.find(run, 0, morphemes[1].end, isCommonNoun) : NO_ENTRY;
+  if (morphemes[1].end > 2 && lexicon.traitsOf(whole) & Trait.familiar) return 2;
   if (morphemes[count - 1].end < 4 || morphemes[1].end === 3) return 0;
   // Unlike 이드라마.
   const needed =

@@ -3,7 +3,7 @@ import { WordFilter } from '../../word-filter.ts';
 import { endsInParticle } from './hangul.ts';
 import { NO_ENTRY } from './lexicon.ts';
 import type { Reading } from './reading.ts';
-import { isNoun, isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
+import { isCommonNoun, isNoun, isNounOrAffix, isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { ADVERBS_AS_NOUNS, AFTER_ANY_NOUN, INTENSIFIERS, LOOSE_SUFFIXES, VERDICTS } from './word-lists.ts';
 
 const looseSuffixes = new Set(LOOSE_SUFFIXES);
@@ -21,7 +21,6 @@ const ONLY_COUNTERS = /^(?:가지|마리|번째|개월|주일|주간|만원|퍼�
 export const AFTER_NAMES = '씨님들앞측때';
 const WHEN_OR_HOW = /(?<!광역|특별|자치|특례)시|(?<=[년달월해기])[초말]|면(?=에서)/y;
 
-const isCommonNoun = (tag: number): boolean => tag === Tag.noun;
 const isRootTag = (tag: number): boolean => tag === Tag.root;
 
 export function startsNoun(reading: Reading, index: number, before: number): boolean {

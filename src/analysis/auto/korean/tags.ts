@@ -51,6 +51,10 @@ export function isNoun(tag: number): boolean {
   return tag <= Tag.unknown;
 }
 
+export function isCommonNoun(tag: number): boolean {
+  return tag === Tag.noun;
+}
+
 /** Whether it can be part of a compound noun. */
 export function isNounOrAffix(tag: number): boolean {
   return tag <= Tag.suffix;

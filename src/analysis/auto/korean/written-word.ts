@@ -39,7 +39,7 @@ const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
 const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주류탄';
 /** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
 const NUMBERED_NAME =
-  /^(?:번[가지]|호[선기점차]|차[선원전]|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
+  /^(?:번[가지]|호[선기점차]|차(?:[선원전]|대전)|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
@@ -156,7 +156,12 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   // An amount is no model number: 헬기 3대.
   if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
-  if (/^[인차기호]/.test(run) && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
+  if (
+    /^[인차기호](?!대전)/.test(run) &&
+    startsWithNoun(run.slice(1)) &&
+    !endsInParticle(run, 2) &&
+    !endsInParticle(run, 1)
+  ) {
     word.gap = Gap.pause;
     readList(run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {

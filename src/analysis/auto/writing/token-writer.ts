@@ -6,7 +6,7 @@ import { HASH_SEED, hashUnit, LONGEST_COPY, type Vocabulary, withRoom } from '..
 import { isWrapped } from '../context.ts';
 import type { Rules } from '../rules.ts';
 import { Gap } from '../token.ts';
-import { GAP_AFTER_SHIFT, GAP_MASK, LAST, TOKEN_SIZE, WordCache } from '../word-cache.ts';
+import { GAP_AFTER_SHIFT, GAP_MASK, LAST, POSSESSIVE, TOKEN_SIZE, WordCache } from '../word-cache.ts';
 import { TextBuffer } from './text-buffer.ts';
 import { ADVANCE_MASK, ADVANCE_SHIFT, ENDINGS, LINE_BREAK, leadingMask } from './word-endings.ts';
 
@@ -157,6 +157,12 @@ export class TokenWriter {
     const known = this.cache.find(scratch, 0, length, hash);
     this.write(known || this.cache.add(scratch, 0, length, hash, this.rules.read(fresh(spelling))), this.gap);
     this.gap = Gap.touch;
+  }
+
+  /** Marks the latest word as one that an apostrophe follows: Workers' Party. */
+  markPossessive(): void {
+    if (this.queued > 0) this.flush();
+    if (this.used > this.first) this.slab[this.used - TOKEN_SIZE] |= POSSESSIVE;
   }
 
   private flush(): void {

@@ -1,0 +1,49 @@
+// Words that only complete the number before them.
+import type { TokenSequence } from '../../analyzer.ts';
+import { Gap, Kind } from '../token.ts';
+import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
+import type { TaggedWords } from './tagged-words.ts';
+import { gapOf, kindOf, nextTraits, textAt } from './traits.ts';
+
+const RATE_WORDS = ['per', 'PER', 'a', 'A'];
+/** Unlike a `Kind.unit`, each may be what a text is about. */
+const MEASURE =
+  /^(?:(?:crown|dinar|dollar|euro|franc|guilder|mark|peso|pound|ro?uble|rupee|schilling|foot|meter|metre|micron|point)s?|kron[ae]|lir[ae]|pence|rand|sterling|won|yen|yuan|[gm][a-z]+ahertz|basis|cubic|percentage|square)$/;
+const CURRENCY = /^(?:dollars|dlrs?|cents|cts)$/i;
+
+function followsAmount({ tokens, first }: TokenSequence, start: number): boolean {
+  if (start === first || gapOf(tokens[start]) >= Gap.pause) return false;
+  const before = kindOf(tokens[start - TOKEN_SIZE]);
+  return before === Kind.number || before === Kind.unit;
+}
+
+/** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 migrants. */
+export function mayBeMeasure(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  return !(words.traits[word] & (CAPITAL | SYLLABIC)) && followsAmount(sequence, words.starts[word]);
+}
+
+/** Whether a word is what an amount is for: 5 dollars a share, 20 tonnes per ship. */
+function isRate(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  const { tokens, first } = sequence;
+  const before = words.starts[word] - TOKEN_SIZE;
+  if (before <= first || kindOf(tokens[before - TOKEN_SIZE]) !== Kind.unit || gapOf(tokens[before]) >= Gap.pause)
+    return false;
+  if (kindOf(words.traits[word]) > Kind.nounOrVerb || !RATE_WORDS.includes(textAt(sequence, before))) return false;
+  // Unlike "last year a bank failed".
+  const amount = before - TOKEN_SIZE > first ? kindOf(tokens[before - 2 * TOKEN_SIZE]) : Kind.stop;
+  return amount === Kind.number || amount === Kind.unit;
+}
+
+/**
+ * The first word of a phrase that is no part of the amount before it, as "fee" is in "a 15 basis point fee". It lies past
+ * `last` if there is none: 50 million New Zealand dollars.
+ */
+export function firstAfterAmount(words: TaggedWords, sequence: TokenSequence, first: number, last: number): number {
+  if (isRate(words, sequence, first)) return first + 1;
+  if (!followsAmount(sequence, words.starts[first])) return first;
+  const next = words.ends[last];
+  if (kindOf(nextTraits(sequence, next)) === Kind.unit && CURRENCY.test(textAt(sequence, next))) return last + 1;
+  let word = first;
+  while (word <= last && MEASURE.test(textAt(sequence, words.starts[word]))) word++;
+  return word;
+}

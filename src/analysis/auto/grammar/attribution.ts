@@ -1,0 +1,31 @@
+// Words that only say who gave the news, and where.
+import type { TokenSequence } from '../../analyzer.ts';
+import { Gap, Kind } from '../token.ts';
+import { TOKEN_SIZE } from '../word-cache.ts';
+import { isSpeechVerb } from './look-ahead.ts';
+import { Casing, type TaggedWords } from './tagged-words.ts';
+import { gapOf, isPlural, kindOf, textAt } from './traits.ts';
+
+const OCCASION = /^(?:news|press|radio|television|(?:tele)?phone) (?:briefing|conference|interview|release)$/;
+
+/** Whether the words from `first` to `last` only say who spoke, to whom or where: "traders said", "in a radio interview". */
+export function isInAttribution(words: TaggedWords, sequence: TokenSequence, first: number, last: number): boolean {
+  const { tokens } = sequence;
+  const next = words.ends[last];
+  if (next < sequence.end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(sequence, next)) {
+    // In "the hotel union said", the speaker is what the text is about.
+    return isPlural(words.traits[last]) || words.isGeneral(last);
+  }
+  let before = words.starts[first] - TOKEN_SIZE;
+  if (before > sequence.first && kindOf(tokens[before]) === Kind.singular) {
+    before -= TOKEN_SIZE;
+    const mayBeOccasion = last > first && kindOf(tokens[before]) === Kind.preposition;
+    if (mayBeOccasion) return OCCASION.test(words.text(sequence, first, last));
+  }
+  return before >= sequence.first && isSpeechVerb(sequence, before) && textAt(sequence, before) === 'told';
+}
+
+/** Whether a word is "spokesman", "sources" or the like, and is quoted. */
+export function isSource(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  return words.isGeneral(word) && words.casings[word] === Casing.plain && isInAttribution(words, sequence, word, word);
+}
