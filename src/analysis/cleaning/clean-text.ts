@@ -14,8 +14,9 @@ import { withoutWikiMarkup } from './wiki.ts';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes start with them
 const MARKUP_SIGN = /[\n<@/[{`_\x1b\x08]|[&:][^ ]/;
 
-/** Combining accents and Hangul vowels, as macOS may write them. Rules that look at neighbouring letters need them composed. */
-const DECOMPOSED = /[\u0300-\u036f\u1161-\u1175]/;
+/** Combining accents and Hangul vowels, as macOS may write them, and wide digits. The steps know only the usual forms. */
+const UNUSUAL_FORM = /[\u0300-\u036f\u1161-\u1175０-９]/;
+const WIDE_DIGITS = /[０-９]+/g;
 
 /** The order matters: mail is recognised by its addresses, and markup by its links, so links go last. */
 const STEPS = [
@@ -36,7 +37,7 @@ const STEPS = [
  * the pattern, and it repeats a plain character class: V8 needs stack for each round of a group, or of a class under /u.
  */
 export function cleanText(given: string): string {
-  let text = DECOMPOSED.test(given) ? composed(given) : given;
+  let text = UNUSUAL_FORM.test(given) ? composed(given).replace(WIDE_DIGITS, (digits) => digits.normalize('NFKC')) : given;
   if (MARKUP_SIGN.test(text) || SUBJECT_PREFIX.test(text)) for (const step of STEPS) text = step(text);
   else if (text.includes('.')) text = withoutLinks(text);
   return withoutPersonalNumbers(text);
