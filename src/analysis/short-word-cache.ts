@@ -53,7 +53,8 @@ export class ShortWordCache {
     if (((a | b | c) & 0x80808080) !== 0) return 0;
     const at = slotOf(a, b, c) << this.shift;
     const size = 1 << this.shift;
-    if (entries[at] !== 0) for (let i = 0; i < size; i++) entries[(at ^ size) + i] = entries[at + i];
+    const isOther = ((entries[at] ^ a) | (entries[at + 1] ^ b) | (entries[at + 2] ^ c)) !== 0;
+    if (isOther && entries[at] !== 0) for (let i = 0; i < size; i++) entries[(at ^ size) + i] = entries[at + i];
     entries[at] = a;
     entries[at + 1] = b;
     entries[at + 2] = c;

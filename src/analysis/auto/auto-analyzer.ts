@@ -119,15 +119,15 @@ export class AutoAnalyzer implements Analyzer {
       }
       // A lone capital must come this way each time, since it may be an initial.
       const isPlain = runs === 1 && (length > 1 || first >= FIRST_SMALL_LETTER || first <= NINE);
-      if (first < FIRST_NON_ASCII) writer.addAsciiWord(start, length, hash, isPlain);
+      if (first < FIRST_NON_ASCII) writer.addWord(start, length, hash, isPlain);
       else if (
         isSyllable(first) &&
         (mayBeDay(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
       ) {
         const mark = isWholeNoun(text, start, i) ? BARE_NOUN : markOfWordBefore(text, start, i);
-        if (mark === '') writer.addWord(start, length, hash);
+        if (mark === '') writer.addWord(start, length, hash, false);
         else writer.addSpelling(mark + text.slice(start, i));
-      } else writer.addWord(start, length, hash);
+      } else writer.addWord(start, length, hash, false);
       if (unit !== SPACE) continue;
       writer.gap = Gap.space;
       i++;

@@ -37,7 +37,9 @@ const STEPS = [
  * the pattern, and it repeats a plain character class: V8 needs stack for each round of a group, or of a class under /u.
  */
 export function cleanText(given: string): string {
-  let text = UNUSUAL_FORM.test(given) ? composed(given).replace(WIDE_DIGITS, (digits) => digits.normalize('NFKC')) : given;
+  let text = UNUSUAL_FORM.test(given)
+    ? composed(given).replace(WIDE_DIGITS, (digits) => digits.normalize('NFKC'))
+    : given;
   if (MARKUP_SIGN.test(text) || SUBJECT_PREFIX.test(text)) for (const step of STEPS) text = step(text);
   else if (text.includes('.')) text = withoutLinks(text);
   return withoutPersonalNumbers(text);

@@ -14,8 +14,17 @@ import { ADVANCE_MASK, ADVANCE_SHIFT, ENDINGS, LINE_BREAK, leadingMask } from '.
 const SLAB_LENGTH = TOKEN_SIZE * 10_000;
 /** Most texts have fewer tokens than this for each code unit. */
 const USUAL_DENSITY = 1 / 5;
-/** A word in the queue is its hash, start and length, and the gap before it. */
-const ENTRY_SIZE = 4;
+/** The fields of a word in the queue. `place` is where it belongs among the ready tokens. */
+enum Entry {
+  hash = 0,
+  start = 1,
+  length = 2,
+  gap = 3,
+  place = 4,
+  isPlain = 5,
+  size = 6,
+}
+const [MOST_QUEUED, MOST_READY] = [64, 1024];
 const SMALL_LETTER = 0x61;
 const TEXT_MASK = LAST - 1;
 
@@ -39,8 +48,12 @@ export class TokenWriter {
   private readonly hasWords: boolean;
   private readonly hasNgrams: boolean;
   private readonly buffer = new TextBuffer();
-  private readonly queue = new Int32Array(64 * ENTRY_SIZE);
+  /** Words that `recent` lacks wait here, so that many can be looked up at once. */
+  private readonly queue = new Int32Array(MOST_QUEUED * Entry.size);
   private queued = 0;
+  /** The tokens of the words around them. */
+  private readonly ready = new Int32Array(MOST_READY * TOKEN_SIZE);
+  private readied = 0;
   /** The least gap after the latest word. A particle, for example, ends a phrase. */
   private gapAfter = 0;
   private scratch = new Uint16Array(256);
@@ -73,14 +86,13 @@ export class TokenWriter {
 
   /** Adds words for as long as they are plain ones that were seen lately. Returns where it stopped. */
   addRecentWords(from: number, to: number): number {
-    if (this.queued > 0) this.flush();
-    const { recent, slab } = this;
+    if (2 * this.readied > this.ready.length) this.flush();
+    const { recent, ready } = this;
     const { narrow, text } = this.buffer;
     const { entries } = recent;
-    // A word's ending must lie before a name, and each word needs room in the slab.
-    const last = Math.min(to < text.length ? to - 3 : to, from + ((slab.length - this.used) >> 2)) | 0;
-    let { used } = this;
-    let gap = Math.max(this.gap, this.gapAfter);
+    // A word's ending must lie before a name, and each word needs room.
+    const last = Math.min(to < text.length ? to - 3 : to, from + ((ready.length - this.readied) >> 1)) | 0;
+    let { readied, gap } = this;
     let start = from;
     for (;;) {
       const a = narrow.getInt32(start, true);
@@ -99,53 +111,35 @@ export class TokenWriter {
         if (this.lineStart > 0 && isWrapped(end - this.lineStart, SMALL_LETTER, false)) this.lineStart = end + 1;
         else ending = Gap.touch;
       }
-      slab[used] = entries[token] | gap;
-      slab[(used + 1) | 0] = entries[(token + 1) | 0];
-      slab[(used + 2) | 0] = entries[(token + 2) | 0];
-      used = (used + TOKEN_SIZE) | 0;
+      ready[readied] = entries[token] | gap;
+      ready[(readied + 1) | 0] = entries[(token + 1) | 0];
+      ready[(readied + 2) | 0] = entries[(token + 2) | 0];
+      readied = (readied + TOKEN_SIZE) | 0;
       gap = ending & GAP_MASK;
       start = (end + ((ending >> ADVANCE_SHIFT) & ADVANCE_MASK)) | 0;
     }
-    if (start === from) return from;
-    this.used = used;
+    this.readied = readied;
     this.gap = gap;
-    this.gapAfter = 0;
     return start;
   }
 
-  /** Adds a word of the document that starts in ASCII. If it is plain, `addRecentWords` finds it from now on. */
-  addAsciiWord(start: number, length: number, hash: number, isPlain: boolean): void {
-    if (this.queued > 0) this.flush();
-    const token = this.find(start, length, hash);
-    this.write(token, this.gap);
-    this.gap = Gap.touch;
-    const { narrow } = this.buffer;
-    const { records } = this.cache;
-    const isOneToken = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
-    if (!isPlain || !isOneToken || length > KEY_BYTES) return;
-    const { entries } = this.recent;
-    const at = this.recent.add(narrow, start, length);
-    if (at === 0) return;
-    entries[at] = records[token];
-    entries[at + 1] = records[token + 1];
-    entries[at + 2] = records[token + 2] & TEXT_MASK;
-  }
-
-  /** Adds any other word of the document. These wait in a queue, so that many can be looked up at once. */
-  addWord(start: number, length: number, hash: number): void {
+  /** Adds any other word of the document. If it is plain ASCII, `addRecentWords` soon finds it. */
+  addWord(start: number, length: number, hash: number, isPlain: boolean): void {
     const { queue, queued } = this;
-    queue[queued] = hash;
-    queue[queued + 1] = start;
-    queue[queued + 2] = length;
-    queue[queued + 3] = this.gap;
+    queue[queued + Entry.hash] = hash;
+    queue[queued + Entry.start] = start;
+    queue[queued + Entry.length] = length;
+    queue[queued + Entry.gap] = this.gap;
+    queue[queued + Entry.place] = this.readied;
+    queue[queued + Entry.isPlain] = +isPlain;
     this.gap = Gap.touch;
-    this.queued = queued + ENTRY_SIZE;
+    this.queued = queued + Entry.size;
     if (this.queued === queue.length) this.flush();
   }
 
   /** The same for a spelling that differs from the text. */
   addSpelling(spelling: string): void {
-    if (this.queued > 0) this.flush();
+    this.flush();
     const { length } = spelling;
     if (length > this.scratch.length) this.scratch = withRoom(this.scratch, length);
     const { scratch } = this;
@@ -161,19 +155,58 @@ export class TokenWriter {
 
   /** Marks the latest word as one that an apostrophe follows: Workers' Party. */
   markPossessive(): void {
-    if (this.queued > 0) this.flush();
+    this.flush();
     if (this.used > this.first) this.slab[this.used - TOKEN_SIZE] |= POSSESSIVE;
   }
 
+  /** Moves the queued words and the ready tokens to the slab, in their order. */
   private flush(): void {
-    const { queue, queued, cache } = this;
+    const { queue, queued, readied, cache } = this;
     let fetched = 0;
-    for (let at = 0; at < queued; at += ENTRY_SIZE) fetched |= cache.prefetch(queue[at]);
+    for (let at = 0; at < queued; at += Entry.size) fetched |= cache.prefetch(queue[at + Entry.hash]);
     // The compiler would drop reads that nothing uses.
     this.scratch[0] = fetched;
-    this.queued = 0;
-    for (let at = 0; at < queued; at += ENTRY_SIZE)
-      this.write(this.find(queue[at + 1], queue[at + 2], queue[at]), queue[at + 3]);
+    this.queued = this.readied = 0;
+    let done = 0;
+    for (let at = 0; at < queued; at += Entry.size) {
+      const start = queue[at + Entry.start];
+      const length = queue[at + Entry.length];
+      const place = queue[at + Entry.place];
+      if (place > done) this.writeReady(done, place);
+      done = place;
+      const token = this.find(start, length, queue[at + Entry.hash]);
+      this.write(token, queue[at + Entry.gap]);
+      if (queue[at + Entry.isPlain] === 1) this.remember(token, start, length);
+    }
+    if (readied > done) this.writeReady(done, readied);
+  }
+
+  private writeReady(from: number, to: number): void {
+    if (this.used + to - from > this.slab.length)
+      this.changeSlab((2 * (this.used - this.first + to - from)) / TOKEN_SIZE);
+    const { slab, ready } = this;
+    const shift = (this.used - from) | 0;
+    if (this.gapAfter > (ready[from] & GAP_MASK)) ready[from] = (ready[from] & ~GAP_MASK) | this.gapAfter;
+    for (let at = from; at < to; at = (at + TOKEN_SIZE) | 0) {
+      slab[(at + shift) | 0] = ready[at];
+      slab[(at + shift + 1) | 0] = ready[(at + 1) | 0];
+      slab[(at + shift + 2) | 0] = ready[(at + 2) | 0];
+    }
+    this.used = to + shift;
+    this.gapAfter = 0;
+  }
+
+  /** Puts a plain word in `recent`, if it is short and has one token. */
+  private remember(token: number, start: number, length: number): void {
+    const { records } = this.cache;
+    const isOneToken = (records[token] & GAP_MASK) === 0 && (records[token + 2] & ~TEXT_MASK) === LAST;
+    if (!isOneToken || length > KEY_BYTES) return;
+    const { entries } = this.recent;
+    const at = this.recent.add(this.buffer.narrow, start, length);
+    if (at === 0) return;
+    entries[at] = records[token];
+    entries[at + 1] = records[token + 1];
+    entries[at + 2] = records[token + 2] & TEXT_MASK;
   }
 
   private find(start: number, length: number, hash: number): number {
@@ -201,7 +234,7 @@ export class TokenWriter {
 
   /** Ends the document. */
   finish(): Analysis {
-    if (this.queued > 0) this.flush();
+    this.flush();
     const { slab: tokens, first, used: end, hasWords } = this;
     const sequence = { tokens, first, end, texts: this.cache.texts, hasWords };
     this.countTerms();
