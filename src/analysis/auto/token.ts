@@ -101,6 +101,10 @@ export enum Group {
   amount = 9,
   /** An adjective that only comments on its noun: drastic. It is in a keyword only in a short text. */
   remark = 10,
+  /** After a number it only completes the amount. Unlike a `Kind.unit`, it may be what a text is about: euro. */
+  measure = 11,
+  /** A verb that quotes: said. */
+  speech = 12,
 }
 
 /** How an English word is used. */

@@ -3,7 +3,8 @@ import type { Vocabulary } from '../vocabulary.ts';
 import { Gap } from './token.ts';
 import { ALL_CAPITALS, GAP_MASK, NO_TERM, POSSESSIVE, TOKEN_SIZE } from './word-cache.ts';
 
-const JOINERS = ['', '-', ''];
+/** By gap. */
+const JOINERS = ['', '-', '', ' ', ' ', ' ', ' '];
 
 export function tokenCount({ first, end }: TokenSequence): number {
   return (end - first) / TOKEN_SIZE;
@@ -15,7 +16,7 @@ export function writtenText({ tokens, texts }: TokenSequence, from: number, to: 
   for (let at = from + TOKEN_SIZE; at < to; at += TOKEN_SIZE) {
     if (tokens[at - TOKEN_SIZE] & POSSESSIVE)
       text += /s$/i.test(text) ? "'" : tokens[at - TOKEN_SIZE] & ALL_CAPITALS ? "'S" : "'s";
-    text += (JOINERS[tokens[at] & GAP_MASK] ?? ' ') + texts[tokens[at + 2]];
+    text += JOINERS[tokens[at] & GAP_MASK] + texts[tokens[at + 2]];
   }
   return text;
 }

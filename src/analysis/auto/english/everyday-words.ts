@@ -25,7 +25,7 @@ export const SIDE_NOUNS: readonly string[] = wordList(`
   minimum miracle mission mixture modification momentum mood motion movement multitude myriad mystery narrative
   necessity niche norm notification notion nuance object objection objective observation obstacle occasion occurrence
   offering onset opponent ordeal outlook output outset overview package pair paradigm participation partner passage
-  pattern peak percentage perception peril permission perspective phenomenon phrase pinnacle pitfall placement planet
+  pattern peak perception peril permission perspective phenomenon phrase pinnacle pitfall placement planet
   plethora plight ploy policy popularity predicament preference premise preparation presence priority procedure profile
   progression proportion proposal provision proximity pursuit quandary quantity ramification rationale reaction
   realization realm reckoning recognition recommendation reduction reflection relation relevance reliance remark

@@ -99,6 +99,11 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     state republic kingdom district city gulf bay sea strait isle cape port hall bill declaration treaty agreement battle
     county province township parish cathedral journal duke duchess archbishop prince princess queen king co cos corp inc ltd plc llc
   `),
+  measure: wordList(`
+    crown dinar dollar euro franc guilder krona krone lira lire mark pence peso pound rand rouble ruble rupee schilling
+    sterling won yen yuan cubic foot gigahertz megahertz meter metre micron percentage square
+  `),
+  speech: wordList('added said say told'),
   nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy'),
   general: wordList(`
     people person man woman guy time way part place case fact point number amount example end side bit matter reason

@@ -1,20 +1,23 @@
 // Words that only complete the number before them.
 import type { TokenSequence } from '../../analyzer.ts';
-import { Gap, Kind } from '../token.ts';
+import { Gap, Group, Kind } from '../token.ts';
 import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import type { TaggedWords } from './tagged-words.ts';
-import { gapOf, kindOf, nextTraits, textAt } from './traits.ts';
+import { gapOf, groupOf, kindOf, nextTraits, textAt } from './traits.ts';
 
 const RATE_WORDS = ['per', 'PER', 'a', 'A'];
-/** Unlike a `Kind.unit`, each may be what a text is about. */
-const MEASURE =
-  /^(?:(?:crown|dinar|dollar|euro|franc|guilder|mark|peso|pound|ro?uble|rupee|schilling|foot|meter|metre|micron|point)s?|kron[ae]|lir[ae]|pence|rand|sterling|won|yen|yuan|[gm][a-z]+ahertz|basis|cubic|percentage|square)$/;
+const GENERAL_MEASURE = /^(?:basis|points?)$/;
 const CURRENCY = /^(?:dollars|dlrs?|cents|cts)$/i;
 
 function followsAmount({ tokens, first }: TokenSequence, start: number): boolean {
   if (start === first || gapOf(tokens[start]) >= Gap.pause) return false;
   const before = kindOf(tokens[start - TOKEN_SIZE]);
   return before === Kind.number || before === Kind.unit;
+}
+
+function isMeasure({ traits, starts }: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  const group = traits[word] & CAPITAL ? Group.none : groupOf(traits[word]);
+  return group === Group.measure || (group === Group.general && GENERAL_MEASURE.test(textAt(sequence, starts[word])));
 }
 
 /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 migrants. */
@@ -44,6 +47,6 @@ export function firstAfterAmount(words: TaggedWords, sequence: TokenSequence, fi
   const next = words.ends[last];
   if (kindOf(nextTraits(sequence, next)) === Kind.unit && CURRENCY.test(textAt(sequence, next))) return last + 1;
   let word = first;
-  while (word <= last && MEASURE.test(textAt(sequence, words.starts[word]))) word++;
+  while (word <= last && isMeasure(words, sequence, word)) word++;
   return word;
 }

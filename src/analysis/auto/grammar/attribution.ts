@@ -1,28 +1,31 @@
 // Words that only say who gave the news, and where.
 import type { TokenSequence } from '../../analyzer.ts';
-import { Gap, Kind } from '../token.ts';
+import { Gap, Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
-import { isSpeechVerb } from './look-ahead.ts';
+import { Role } from './roles.ts';
 import { Casing, type TaggedWords } from './tagged-words.ts';
-import { gapOf, isPlural, kindOf, textAt } from './traits.ts';
+import { gapOf, groupOf, isPlural, kindOf, textAt } from './traits.ts';
 
 const OCCASION = /^(?:news|press|radio|television|(?:tele)?phone) (?:briefing|conference|interview|release)$/;
+
+const isSpeechVerb = (traits: number): boolean => groupOf(traits) === Group.speech;
 
 /** Whether the words from `first` to `last` only say who spoke, to whom or where: "traders said", "in a radio interview". */
 export function isInAttribution(words: TaggedWords, sequence: TokenSequence, first: number, last: number): boolean {
   const { tokens } = sequence;
   const next = words.ends[last];
-  if (next < sequence.end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(sequence, next)) {
+  if (next < sequence.end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(tokens[next])) {
     // In "the hotel union said", the speaker is what the text is about.
     return isPlural(words.traits[last]) || words.isGeneral(last);
   }
   let before = words.starts[first] - TOKEN_SIZE;
   if (before > sequence.first && kindOf(tokens[before]) === Kind.singular) {
     before -= TOKEN_SIZE;
-    const mayBeOccasion = last > first && kindOf(tokens[before]) === Kind.preposition;
+    const mayBeOccasion =
+      last > first && kindOf(tokens[before]) === Kind.preposition && words.roles[first] === Role.noun;
     if (mayBeOccasion) return OCCASION.test(words.text(sequence, first, last));
   }
-  return before >= sequence.first && isSpeechVerb(sequence, before) && textAt(sequence, before) === 'told';
+  return before >= sequence.first && isSpeechVerb(tokens[before]) && textAt(sequence, before) === 'told';
 }
 
 /** Whether a word is "spokesman", "sources" or the like, and is quoted. */

@@ -7,7 +7,6 @@ import {
   hasVerbAhead,
   isHelped,
   isRightNow,
-  isSpeechVerb,
   isVerbWithObject,
   precedesAmount,
   precedesInfinitive,
@@ -131,7 +130,7 @@ export class Clause {
     if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
     if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) {
       const role = this.takeVerb(form, after);
-      if (after !== Kind.to && isSpeechVerb(sequence, next - TOKEN_SIZE)) this.state |= IS_REPORTED;
+      if (after !== Kind.to && groupOf(traits) === Group.speech) this.state |= IS_REPORTED;
       return role;
     }
     // "Naturally occurring acid" is "acid", since "occurring acid" is nothing.

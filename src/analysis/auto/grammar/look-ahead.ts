@@ -4,24 +4,17 @@ import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
 import { Gap, Kind } from '../token.ts';
 import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour } from './roles.ts';
-import { frequencyOf, gapOf, kindOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
+import { gapOf, kindOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
 
 /** How many tokens ahead a clause's verb is looked for. */
 const REACH = 10;
 /** In tokens. */
 const LONGEST_SOURCE = 2;
-const SPEECH_VERB = /^(?:said|says?|told|added)$/i;
 const HELP = /^help(?:s|ed|ing)?$/i;
 
 const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
 const endsSentence = ({ tokens, end }: TokenSequence, next: number): boolean =>
   next === end || gapOf(tokens[next]) === Gap.sentence;
-
-/** The traits spare most reads of a text, which would wait for memory. */
-export function isSpeechVerb(sequence: TokenSequence, token: number): boolean {
-  const traits = sequence.tokens[token];
-  return verbLevelOf(traits) >= 6 && frequencyOf(traits) >= 6 && SPEECH_VERB.test(textAt(sequence, token));
-}
 
 /** A currency sign is no token, but a pause before a number: "Bitcoin tops $90,000". */
 export function precedesAmount({ tokens, end }: TokenSequence, next: number): boolean {
