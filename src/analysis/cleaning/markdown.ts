@@ -19,6 +19,7 @@ const FRONT_MATTER = /^((?:[^\n]{1,300}\n)?)---\r?\n(\w+:[\s\S]{0,2000}?)\n---(?
 const TEXT_SETTING = /(?<=^(?:title|description|summary):)[^\n]*/gm;
 const hasBracketMarkup = sign('[', /\[(?:[/^!]|[xX]\])/);
 const hasTarget = sign(']', /\](?:\(|: +<?[h/#.])/);
+const hasDefinition = sign(']', /\]: +<?[h/#.]/);
 const hasUnderscoreMarkup = sign('_', /__|(?<=\\)_|_[가-힣]/);
 const hasFrontMatter = sign('---', /---\r?\n\w+:/);
 const BBCODE_SIGN = /\[\/(?:b|i|u|url|img|quote|code|color|size|list)\]/i;
@@ -48,7 +49,7 @@ function withoutBrackets(given: string): string {
       image || next ? `${label}|` : label,
     );
   }
-  if (text.includes(']: ')) {
+  if (hasDefinition(text)) {
     const defined = new Set(Array.from(text.matchAll(DEFINITION), ([, name]) => name.toLowerCase()));
     text = text
       .replace(DEFINITION, '')
