@@ -292,6 +292,10 @@ describe('grammar', () => {
   ])('finds the second verb of: %s', hasKeywords);
 
   it.each([
+    ['Some fear that rents will rise', 'rents'],
+    ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
+    ['He struck a police officer with a truck', 'police officer; truck'],
+    ['Cases rose after school reopenings', 'school reopenings'],
     ['She said Egypt plans to keep its quota', 'Egypt; quota'],
     ['They called a special shareholders meeting for a vote', 'special shareholders meeting; vote'],
   ])('tells a verb from a noun after a subject: %s', hasKeywords);

@@ -84,14 +84,15 @@ export const NO_NAMES: readonly string[] = wordList('lets stokes');
 
 /** Nouns of computing and commerce that the sources know only, or mostly, as verbs or adjectives. */
 export const NOUNS: readonly string[] = wordList(`
-  edit delete recall rebuild reload build commit compute deploy download fix install invite merge reboot refresh reset restart spend sync update upgrade
+  accord programme edit delete recall rebuild reload build commit compute deploy download fix install invite merge reboot refresh reset restart spend sync update upgrade
   upload mobile terminal pandemic embed recharge redirect reinstall rename restock retry rewrite
 `);
 
-/** Forms that are hardly ever nouns, and those that are mostly verbs. The sources understate both. */
-export const VERBS: Readonly<Record<'always' | 'mostly', readonly string[]>> = {
+/** Forms that the sources misjudge, by how often they really are verbs. */
+export const VERBS: Readonly<Record<'always' | 'mostly' | 'never', readonly string[]>> = {
   always: wordList(
-    'blames cares carries clears cools dies feels frees hates helps hurts lacks lasts lets lowers opens readies spends stokes sucks want wants',
+    'blames cares carries clears cools dies entails feels frees hates helps hurts lacks lasts lets lowers opens readies relies spends stokes sucks underscores want wants',
   ),
-  mostly: wordList('looks loves means stands stays try uses'),
+  mostly: wordList('faces looks looms loves means stands stays try uses'),
+  never: wordList('company officer officers people police proceeds summer'),
 };

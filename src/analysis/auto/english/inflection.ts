@@ -74,8 +74,10 @@ function guess(word: string): Reading {
   const last = word[word.length - 1];
   if (last === 's') {
     const base = singularOf(word);
-    const { verbLevel = 0, nameLevel = 2 } = (base !== word && lookUp(base)) || {};
-    if (base !== word) return guessed(base, verbLevel > 0 ? Kind.pluralOrVerb : Kind.plural, verbLevel, nameLevel);
+    const { kind, verbLevel = 0, nameLevel = 2 } = (base !== word && lookUp(base)) || {};
+    // "Reopenings" is no verb, though "reopening" is.
+    if (verbLevel > 0 && kind !== Kind.gerund) return guessed(base, Kind.pluralOrVerb, verbLevel, nameLevel);
+    if (base !== word) return guessed(base, Kind.plural, 0, nameLevel);
   }
   const isGerund = last === 'g' && word.endsWith('ing');
   if (word.length > 5 && (isGerund || (last === 'd' && word.endsWith('ed') && !word.endsWith('eed')))) {

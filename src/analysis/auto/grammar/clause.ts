@@ -4,6 +4,7 @@ import { TOKEN_SIZE } from '../word-cache.ts';
 import {
   citesSource,
   endsShortClause,
+  followsQuantifier,
   hasVerbAhead,
   isHelped,
   isRightNow,
@@ -212,6 +213,7 @@ export class Clause {
     if (mayBePast && (before === Kind.be || before === Kind.have)) odds += 8;
     if (form === Form.inS && this.has(HAS_VERB) && citesSource(sequence, next)) return odds + 12;
     if (form === Form.plain && before === Neighbour.verb && isHelped(sequence, next)) return odds + 6;
+    if (form === Form.plain && before === Kind.determiner && followsQuantifier(sequence, next)) return odds + 10;
     if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
     if (mayBePast && before !== Kind.plural) odds += 2.5;
@@ -239,7 +241,8 @@ export class Clause {
     const { before } = this;
     if (before === Neighbour.pause) {
       // The verb may follow an aside: "the chief, a lawyer, steps down".
-      if (!this.has(HAS_VERB) && after !== Neighbour.pause) return this.isHeadline ? 3.5 : 1.5;
+      if (!this.has(HAS_VERB) && after !== Neighbour.pause)
+        return this.isHeadline || precedesInfinitive(sequence, next) ? 3.5 : 1.5;
       // A comma may stand for "and": "Intel delays plant, plans layoffs".
       return this.has(VERB_FORM << Form.inS) && precedesLastObject(sequence, next) ? 4.5 : 0;
     }

@@ -10,6 +10,7 @@ import { gapOf, kindOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './t
 const REACH = 10;
 /** In tokens. */
 const LONGEST_SOURCE = 2;
+const QUANTIFIER = /^(?:both|many|several|some)$/i;
 const HELP = /^help(?:s|ed|ing)?$/i;
 
 const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
@@ -66,6 +67,17 @@ export function citesSource(sequence: TokenSequence, next: number): boolean {
 /** Whether a word follows a form of "help" and has an object, as a verb does in "help fund vaccines". */
 export function isHelped(sequence: TokenSequence, next: number): boolean {
   return precedesObject(sequence, next) && HELP.test(textAt(sequence, next - 2 * TOKEN_SIZE));
+}
+
+/** Whether a word follows "many" or the like as its subject, and a clause or an object follows it: "some fear that". */
+export function followsQuantifier(sequence: TokenSequence, next: number): boolean {
+  const after = kindAt(sequence, next);
+  if (after < Kind.determiner || after > Kind.relative) return false;
+  const { tokens, first } = sequence;
+  const subject = next - 2 * TOKEN_SIZE;
+  const opensClause =
+    subject === first || gapOf(tokens[subject]) >= Gap.pause || kindOf(tokens[subject - TOKEN_SIZE]) >= Kind.stopAdverb;
+  return opensClause && QUANTIFIER.test(textAt(sequence, subject));
 }
 
 /** Whether a word and the one before it are all of a clause after a comma: "rents climb, wages stall". */
