@@ -69,7 +69,7 @@ export const UNCHANGING_VERBS: readonly string[] = wordList(`
 `);
 
 /** Nouns that take a plural verb, though they have no ending. */
-export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people personnel police');
+export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people personnel police taliban');
 
 /** The sources have them as adverbs or nouns. */
 export const ADJECTIVES: readonly string[] = wordList(`
@@ -94,5 +94,5 @@ export const VERBS: Readonly<Record<'always' | 'mostly' | 'never', readonly stri
     'blames cares carries clears cools dies entails feels frees hates helps hurts lacks lasts lets lowers opens readies relies spends stokes sucks underscores want wants',
   ),
   mostly: wordList('faces looks looms loves means stands stays try uses'),
-  never: wordList('company officer officers people police proceeds summer'),
+  never: wordList('black company court officer officers people police proceeds rights summer times'),
 };

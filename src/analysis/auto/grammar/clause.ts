@@ -15,6 +15,7 @@ import {
   precedesObject,
   precedesVerbInS,
   precedesVerbWithoutObject,
+  precedesYear,
 } from './look-ahead.ts';
 import { Form, Neighbour, Role, verbOdds } from './roles.ts';
 import { groupOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
@@ -82,7 +83,8 @@ export class Clause {
     const { before } = this;
     if (kind === Kind.and) {
       this.beforeAnd = before;
-      if (before === Neighbour.name && !this.has(HAS_VERB) && !this.isHeadline) this.state |= WANTS_PLAIN_VERB;
+      const isSubject = !this.has(this.isHeadline ? HAS_VERB | IN_PREPOSITIONAL_PHRASE : HAS_VERB);
+      if (before === Neighbour.name && isSubject) this.state |= WANTS_PLAIN_VERB;
     }
     const asks = kind === Kind.modal && (before === Neighbour.edge || before === Kind.conjunction);
     this.state = (this.state & KEEPS[kind]) | (asks ? WANTS_PLAIN_VERB : SETS[kind]);
@@ -216,6 +218,7 @@ export class Clause {
     if (form === Form.plain && before === Kind.determiner && followsQuantifier(sequence, next)) return odds + 10;
     if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
+    if (form === Form.inS && after === Kind.number && precedesYear(sequence, next)) odds -= 3;
     if (mayBePast && before !== Kind.plural) odds += 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
@@ -233,7 +236,7 @@ export class Clause {
     if (form === Form.inS) return odds + (precedesAmount(sequence, next) ? 4.5 : 2);
     // A team is a plural: "Arsenal sign Brazil striker".
     if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;
-    return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) ? 3 : 0);
+    return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) && !this.has(IS_SINGULAR) ? 3 : 0);
   };
 
   /** The same for a form in "-s" that follows no noun. */

@@ -4,13 +4,14 @@ import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
 import { Gap, Kind } from '../token.ts';
 import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour } from './roles.ts';
-import { gapOf, kindOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
+import { gapOf, kindOf, lettersOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
 
 /** How many tokens ahead a clause's verb is looked for. */
 const REACH = 10;
 /** In tokens. */
 const LONGEST_SOURCE = 2;
 const QUANTIFIER = /^(?:both|many|several|some)$/i;
+const YEAR = /^(?:19|20)\d\d$/;
 const HELP = /^help(?:s|ed|ing)?$/i;
 
 const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
@@ -20,6 +21,15 @@ const endsSentence = ({ tokens, end }: TokenSequence, next: number): boolean =>
 /** A currency sign is no token, but a pause before a number: "Bitcoin tops $90,000". */
 export function precedesAmount({ tokens, end }: TokenSequence, next: number): boolean {
   return next < end && gapOf(tokens[next]) === Gap.pause && kindOf(tokens[next]) === Kind.number;
+}
+
+/** A year at a sentence's end is no object: "Election Results 2020". */
+export function precedesYear(sequence: TokenSequence, next: number): boolean {
+  return (
+    lettersOf(sequence.tokens[next]) === 4 &&
+    endsSentence(sequence, next + TOKEN_SIZE) &&
+    YEAR.test(textAt(sequence, next))
+  );
 }
 
 export function precedesObject(sequence: TokenSequence, next: number): boolean {
@@ -69,11 +79,12 @@ export function isHelped(sequence: TokenSequence, next: number): boolean {
   return precedesObject(sequence, next) && HELP.test(textAt(sequence, next - 2 * TOKEN_SIZE));
 }
 
-/** Whether a word follows "many" or the like as its subject, and a clause or an object follows it: "some fear that". */
+/** Whether a word follows "many" or the like as its subject, and is usually a verb or has an object: "some fear that". */
 export function followsQuantifier(sequence: TokenSequence, next: number): boolean {
   const after = kindAt(sequence, next);
-  if (after < Kind.determiner || after > Kind.relative) return false;
   const { tokens, first } = sequence;
+  const isLikely = verbLevelOf(tokens[next - TOKEN_SIZE]) >= 5;
+  if (!isLikely && (after < Kind.determiner || after > Kind.relative)) return false;
   const subject = next - 2 * TOKEN_SIZE;
   const opensClause =
     subject === first || gapOf(tokens[subject]) >= Gap.pause || kindOf(tokens[subject - TOKEN_SIZE]) >= Kind.stopAdverb;
@@ -122,5 +133,6 @@ export function precedesVerbInS(sequence: TokenSequence, next: number): boolean 
   if (kindAt(sequence, next) !== Kind.pluralOrVerb || verbLevelOf(sequence.tokens[next]) < 3) return false;
   const after = kindAt(sequence, second);
   const goesOn = precedesObject(sequence, second) || after === Kind.singular || after === Kind.particle;
+  if (verbLevelOf(sequence.tokens[next]) === 6) return !hasVerbAhead(sequence, second);
   return goesOn && after !== Kind.participle && !hasVerbAhead(sequence, second);
 }
