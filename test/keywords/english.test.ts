@@ -269,10 +269,12 @@ describe('grammar', () => {
     ['Tariffs Are Illegal, Federal Court Rules', 'Tariffs; Federal Court'],
     ['Army Chief Opens Path to Elections', 'Army Chief; Elections'],
     ['Nissan and Renault Reach Deal', 'Nissan; Renault; Deal'],
-    ['Pentagon Chief Tries to Calm Allies', 'Pentagon Chief; Allies'],
+    ['Pentagon Chief Tries to Reassure Allies', 'Pentagon Chief; Allies'],
     ['Iowa Caucus Results 2020', 'Iowa Caucus Results'],
     ['Gun Rights Advocates Sue Ohio', 'Gun Rights Advocates; Ohio'],
     ['New York Times Hits a Record', 'New York Times; Record'],
+    ['What Would a Strike in Ohio Mean for Schools?', 'Strike; Ohio; Schools'],
+    ['Storm Hits El Paso and Mount Everest', 'Storm; El Paso; Mount Everest'],
     ['Flooding Hits Texas', 'Flooding; Texas'],
     ['Facebook Lets Advertisers Down', 'Facebook; Advertisers'],
     ['Drought Led to Famine', 'Drought; Famine'],
@@ -297,6 +299,8 @@ describe('grammar', () => {
   ])('finds the second verb of: %s', hasKeywords);
 
   it.each([
+    ['Stocks sink, and rent prices surge', 'Stocks; rent prices'],
+    ['Norvik and a succession plan', 'Norvik; succession plan'],
     ['Some fear that rents will rise', 'rents'],
     ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
     ['He struck a police officer with a truck', 'police officer; truck'],

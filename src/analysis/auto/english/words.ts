@@ -104,7 +104,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     sterling won yen yuan cubic foot gigahertz megahertz meter metre micron percentage square
   `),
   speech: wordList('added said say told'),
-  nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy'),
+  nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy mount'),
   general: wordList(`
     people person man woman guy time way part place case fact point number amount example end side bit matter reason
     result effect problem question answer idea issue use need change look start top rest area level total

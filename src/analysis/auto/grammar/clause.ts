@@ -28,8 +28,7 @@ const AFTER_ADVERB = 1;
 const HAS_VERB = 2;
 /** The present noun phrase began with "a" or the like. */
 const IS_SINGULAR = 4;
-/** The verb to come has its plain form: the subject is plural, or a question began with "can" or the like. */
-const WANTS_PLAIN_VERB = 8;
+const HAS_PLURAL_SUBJECT = 8;
 const IN_PREPOSITIONAL_PHRASE = 16;
 const IS_DENIED = 32;
 /** The latest verb's form, which a verb after "and" repeats, is the bit `VERB_FORM << form`. */
@@ -39,6 +38,10 @@ const VERB_FORMS = 15 * VERB_FORM;
 const LEADS = 1024;
 /** Its latest verb is "said" or the like, so another may follow. */
 const IS_REPORTED = 2048;
+/** A comma and "and" have come since its latest verb. */
+const MAY_START_ANEW = 4096;
+/** It began with "can" or the like, so its verb has the plain form. */
+const IS_QUESTION = 8192;
 
 /** By kind: the bits that a word outside keywords keeps, and those that it sets. Branches would be mispredicted. */
 const [KEEPS, SETS] = [new Int32Array(64).fill(~AFTER_ADVERB), new Int32Array(64)];
@@ -83,11 +86,13 @@ export class Clause {
     const { before } = this;
     if (kind === Kind.and) {
       this.beforeAnd = before;
+      if (before === Neighbour.pause) this.state |= MAY_START_ANEW;
       const isSubject = !this.has(this.isHeadline ? HAS_VERB | IN_PREPOSITIONAL_PHRASE : HAS_VERB);
-      if (before === Neighbour.name && isSubject) this.state |= WANTS_PLAIN_VERB;
+      if (before === Neighbour.name && isSubject) this.state |= HAS_PLURAL_SUBJECT;
     }
-    const asks = kind === Kind.modal && (before === Neighbour.edge || before === Kind.conjunction);
-    this.state = (this.state & KEEPS[kind]) | (asks ? WANTS_PLAIN_VERB : SETS[kind]);
+    const asks =
+      kind === Kind.modal && (before === Neighbour.edge || before === Kind.conjunction || before === Kind.relative);
+    this.state = (this.state & KEEPS[kind]) | (asks ? IS_QUESTION : SETS[kind]);
     if (before === Neighbour.edge && kind === Kind.conjunction) this.state |= LEADS;
     if (!this.has(AFTER_ADVERB)) this.before = kind;
   }
@@ -95,7 +100,7 @@ export class Clause {
   /** Takes a word whose role is known. `as` is what it is to the next word. */
   take(as: number): void {
     const isSubject = +(as === Kind.plural) & +!this.has(HAS_VERB | IN_PREPOSITIONAL_PHRASE);
-    this.state = (this.state & ~AFTER_ADVERB) | (isSubject * WANTS_PLAIN_VERB);
+    this.state = (this.state & ~AFTER_ADVERB) | (isSubject * HAS_PLURAL_SUBJECT);
     this.before = as;
   }
 
@@ -127,7 +132,7 @@ export class Clause {
     else if (kind >= Kind.participle) form = Form.inEd;
     let odds = verbOdds(form, verbLevel, before, after);
     if (verbLevel > 0) odds += this.oddsInClause(form, traits, after, sequence, next);
-    if (kind === Kind.past) odds += 2;
+    if (kind === Kind.past || (form === Form.inS && groupOf(traits) === Group.speech)) odds += 2;
     // "Flooding Hits Texas", "Billing page is blank".
     const opensSubject = isBeforeVerb || (modifies && after !== Kind.plural && verbLevel < 5 && !this.isHeadline);
     if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
@@ -173,7 +178,7 @@ export class Clause {
     const isTensed = form !== Form.inIng && before !== Kind.be && before !== Kind.not && before !== Kind.to;
     // In "Man Held in Egypt Dies", the verb is still to come.
     if (isTensed && !(this.isHeadline && form === Form.inEd && after === Kind.preposition)) this.state |= HAS_VERB;
-    this.state = (this.state & ~(VERB_FORMS | IS_SINGULAR | IS_REPORTED)) | (VERB_FORM << form);
+    this.state = (this.state & ~(VERB_FORMS | IS_SINGULAR | IS_REPORTED | MAY_START_ANEW)) | (VERB_FORM << form);
     this.take(Neighbour.verb);
     return isTensed ? Role.none : Role.verb;
   }
@@ -222,6 +227,8 @@ export class Clause {
     if (mayBePast && before !== Kind.plural) odds += 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
+    if (form === Form.plain && before === Kind.plural && this.has(MAY_START_ANEW) && !hasVerbAhead(sequence, next))
+      return odds + 2;
     // "She said Egypt plans to stay".
     const isReported = form === Form.inS && this.has(IS_REPORTED) && !this.has(IN_PREPOSITIONAL_PHRASE);
     if (isReported && precedesInfinitive(sequence, next) && !hasVerbAhead(sequence, next)) return odds + 1.5;
@@ -236,7 +243,8 @@ export class Clause {
     if (form === Form.inS) return odds + (precedesAmount(sequence, next) ? 4.5 : 2);
     // A team is a plural: "Arsenal sign Brazil striker".
     if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;
-    return odds + (before === Kind.plural ? 2.5 : this.has(WANTS_PLAIN_VERB) && !this.has(IS_SINGULAR) ? 3 : 0);
+    const wantsPlain = this.has(IS_QUESTION) || (this.has(HAS_PLURAL_SUBJECT) && !this.has(IS_SINGULAR));
+    return odds + (before === Kind.plural ? 2.5 : wantsPlain ? 3 : 0);
   };
 
   /** The same for a form in "-s" that follows no noun. */

@@ -64,6 +64,8 @@ export function casingOf(
 
 /** Where every word has a capital, only its usual use shows a name. "Led" is one only as LED. */
 export function isNameInHeadline(sequence: TokenSequence, start: number, traits: number, before: number): boolean {
+  // Mount Everest.
+  if (groupOf(traits) === Group.nameStart && nameLevelOf(nextTraits(sequence, start + TOKEN_SIZE)) === 3) return true;
   if (nameLevelOf(traits) < (before === Kind.modal ? 3 : 2)) return false;
   return kindOf(traits) !== Kind.past || textAt(sequence, start) !== 'Led';
 }
@@ -99,6 +101,9 @@ export function roleInName(traits: number, casing: number, before: number, previ
     // USA Today and Disney Plus, unlike "Jr" and "Corp".
     const isWord = lettersOf(traits) > 3 && groupOf(traits) !== Group.institution && !(traits & ALL_CAPITALS);
     isInName = casing === Casing.name && isWord && (previous & CAPITAL) !== 0;
+  } else if (kind === Kind.nameParticle && casing === Casing.headline) {
+    // El Paso, Robert De Niro.
+    isInName = isCapitalised(next) && nameLevelOf(next) >= 2;
   } else if (kind !== Kind.honorific) {
     // Independence Day, Capital One, Van Gogh.
     isInName = casing === Casing.name && (isCapitalised(next) || (previous & (CAPITAL | ALL_CAPITALS)) === CAPITAL);
