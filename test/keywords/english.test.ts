@@ -23,6 +23,7 @@ describe('names', () => {
     ],
     ...['Ursula von der Leyen', 'Oscar de la Renta', "Giro d'Italia", 'Interstate 95', 'Trinidad and Tobago'],
     ...['Boeing 787-9', 'Room 204', 'Season 4', '7-Eleven', '49ers', 'Marks & Spencer', 'Crate & Barrel'],
+    ...['U.S.-Mexico border'],
     ...["Men's Wearhouse", 'Peace Corps', 'Duchess of Sussex', 'New England Journal of Medicine'],
     ...['Theresa May', 'Will Smith', 'Vitamin A', 'Hepatitis B', 'World War I', 'Black Friday', "McDonald's"],
   ];
@@ -301,6 +302,7 @@ describe('grammar', () => {
   it.each([
     ['Stocks sink, and rent prices surge', 'Stocks; rent prices'],
     ['Norvik and a succession plan', 'Norvik; succession plan'],
+    ['Mr. Ruiz shot three wolves', 'Ruiz; wolves'],
     ['Some fear that rents will rise', 'rents'],
     ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
     ['He struck a police officer with a truck', 'police officer; truck'],

@@ -83,7 +83,8 @@ export class AlphabeticReader {
       end = text.indexOf('-', start);
       if (end < 0) end = text.length;
       if (start > 0) word.gap = Math.max(word.gap, Gap.hyphen);
-      const part = text.slice(start, end);
+      // The last full stop of initials is added to them again.
+      const part = text.slice(start, end < text.length && text[end - 1] === '.' ? end - 1 : end);
       if ((part.includes('.') || part.includes(',')) && !NUMBER.test(part)) this.readDotted(part, word);
       else this.addJoined(part, word);
     }

@@ -4,6 +4,7 @@ import { HASH_SEED, hashUnit, Vocabulary } from '../vocabulary.ts';
 import { IN_NAME } from './alphabetic.ts';
 import { Class, classAt, classes } from './characters.ts';
 import {
+  endAfterInitials,
   endWithPossessive,
   endWithSigns,
   followsCloser,
@@ -30,7 +31,8 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, DOT, NINE, FIRST_SMALL_LETTER, SMALL_S] = Buffer.from('\n %&(.9as');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, HYPHEN, DOT, NINE, FIRST_SMALL_LETTER, SMALL_S] =
+  Buffer.from('\n %&(-.9as');
 const FIRST_NON_ASCII = 0x80;
 
 /** One pass that cuts a text into written words. What each means is worked out once, and then found by its spelling. */
@@ -208,7 +210,9 @@ export class AutoAnalyzer implements Analyzer {
     }
     let from = start;
     while (wordEnd - from > MAX_TOKEN_LENGTH) from = this.takeStretch(text, from, wordEnd);
-    const end = classes[units[wordEnd]] === Class.sign ? Math.min(endWithSigns(text, wordEnd), to) : wordEnd;
+    let end = wordEnd;
+    if (classes[units[end]] === Class.sign) end = Math.min(endWithSigns(text, end), to);
+    else if (units[end] === DOT && units[end + 1] === HYPHEN) end = Math.min(endAfterInitials(text, end), to);
     const written = text.slice(from, end);
     if (isWeekday(text, from, end)) this.widen(Gap.pause);
     else if (units[from] >= FIRST_JAMO && (from === this.attachedAt || followsCloser(text, from))) {

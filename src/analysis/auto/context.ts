@@ -18,6 +18,8 @@ const ENDS_IN_NAME = /^(?!By |Dear |\d).*[ <(][A-Z][A-Za-z]+\r?$/;
 const HAS_SMALL_WORD = / [a-z]+ /;
 const DOT_NET = /\.net(?![\p{Ll}\p{Lu}\d])/iuy;
 const SIGNS = /(?<=[a-zａ-ｚ])(?:[+＋]{2}|[+＋](?![\w+＋]))(?![a-z])|(?<=(?<![a-zａ-ｚ])[a-zａ-ｚ])[#＃♯](?![a-z])/iy;
+const AFTER_INITIALS =
+  /(?<=\.[A-Z])\.-(?:[A-Z](?:\.[A-Z]){1,5}|[A-Za-z]{2,30}(?:-[A-Za-z]{2,30}){0,2})(?![\p{L}\p{N}'’])/uy;
 const POSSESSIVE = /['’]s(?!\p{L})/iuy;
 const SHOUTED = /^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$/u;
 const SHOUTING_DISTANCE = 24;
@@ -77,6 +79,11 @@ const [STRAIGHT_QUOTE, OPENING_QUOTE, CLOSING_QUOTE] = [0x27, 0x2018, 0x2019];
 
 export function isSingleQuote(unit: number): boolean {
   return unit === STRAIGHT_QUOTE || unit === OPENING_QUOTE || unit === CLOSING_QUOTE;
+}
+
+/** Where initials end, with a word that a hyphen joins to them: U.S.-Mexico, U.N.-backed. */
+export function endAfterInitials(text: string, end: number): number {
+  return endOf(AFTER_INITIALS, text, end);
 }
 
 /** Where a word ends, with the signs of C++, C# or Disney+. */

@@ -224,7 +224,7 @@ export class Clause {
     if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
     if (form === Form.inS && after === Kind.number && precedesYear(sequence, next)) odds -= 3;
-    if (mayBePast && before !== Kind.plural) odds += 2.5;
+    if (mayBePast && before !== Kind.plural) odds += before === Neighbour.name && after === Kind.number ? 4.5 : 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
     if (form === Form.plain && before === Kind.plural && this.has(MAY_START_ANEW) && !hasVerbAhead(sequence, next))

@@ -2,6 +2,7 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import {
+  ALL_CAPITALS,
   CAPITAL,
   FREQUENCY_SHIFT,
   GAP_MASK,
@@ -60,6 +61,8 @@ export function joinedTraits(first: number, next: number, group: number = groupO
     ((first >> LETTERS_SHIFT) & LETTERS_MASK) + ((next >> LETTERS_SHIFT) & LETTERS_MASK),
     LETTERS_MASK,
   );
-  const kept = first & ~(OWN_USAGE | (LETTERS_MASK << LETTERS_SHIFT));
+  // "EU-China" is no acronym.
+  const capitals = gapOf(next) === Gap.hyphen && lettersOf(next) > 2 ? ~next & ALL_CAPITALS : 0;
+  const kept = first & ~(OWN_USAGE | capitals | (LETTERS_MASK << LETTERS_SHIFT));
   return kept | (letters << LETTERS_SHIFT) | (next & SYLLABIC) | (group << GROUP_SHIFT);
 }
