@@ -138,6 +138,7 @@ export class Candidates {
   /** Adds a noun that stands alone. One that a number counts adds to its count, but is no keyword by that alone. */
   private readonly addWord = (sequence: TokenSequence, word: number): void => {
     const { tagged } = this;
+    if (tagged.isSyllabic(word) && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, word)) return;
     const isInAmount = firstAfterAmount(tagged, sequence, word, word) > word;
     const isMeasure = (isInAmount || tagged.allWords > MOST_WORDS_IN_NOTE) && mayBeMeasure(tagged, sequence, word);
     if (isMeasure || !isInAmount)

@@ -148,7 +148,7 @@ describe('names', () => {
   ])('has the terms of %s', (text, terms) => expect(termsOf(text)).toBe(terms));
 });
 
-describe('names with an owner', () => {
+describe('long names', () => {
   it.each([
     ["Flowers for Mother's Day", "Flowers; Mother's Day"],
     ['She joined the Workers’ Party', "Workers' Party"],
@@ -160,6 +160,11 @@ describe('names with an owner', () => {
     ['‘Scary Stories’ Surges in Theaters', 'Scary Stories; Theaters'],
     ['They sued Hospital Corp of America and Sony Corp of Japan', 'Hospital Corp of America; Sony; Japan'],
   ])('%s', hasKeywords);
+
+  it('does not end a name in an adjective', () => {
+    const name = 'Center for Strategic and International Studies';
+    hasKeywords(`She left the ${name}`, name);
+  });
 
   it('counts the start of a name in a headline for the whole name', () => {
     hasKeywords(
@@ -303,6 +308,8 @@ describe('grammar', () => {
     ['Stocks sink, and rent prices surge', 'Stocks; rent prices'],
     ['Norvik and a succession plan', 'Norvik; succession plan'],
     ['Mr. Ruiz shot three wolves', 'Ruiz; wolves'],
+    ['Ohio Police Chief Testifies', 'Ohio Police Chief'],
+    ['The exchange rate fluctuates', 'exchange rate'],
     ['Some fear that rents will rise', 'rents'],
     ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
     ['He struck a police officer with a truck', 'police officer; truck'],

@@ -112,6 +112,8 @@ describe('Korean keywords', () => {
     ['멜 깁슨의 멜로', '멜 깁슨, 멜로'],
     ['2차대전을 다룬 소설', '2차대전, 소설'],
     ['꿀잼 학교에서', '꿀잼, 학교'],
+    ['한-아세안 정상회의가', '한-아세안 정상회의'],
+    ['월성1호기 정기검사를', '월성1호기 정기검사'],
     ['연속 촬영', '연속 촬영'],
     ['학교 홈페이지가 느려요', '학교 홈페이지, 느려요'],
   ])('of %s are %s', async (text, keywords) => {
@@ -121,6 +123,7 @@ describe('Korean keywords', () => {
   it('leave out where a long text sends its reader, unless its title names that', async () => {
     const body = '산불을 막으려고 헬기를 늘린다. '.repeat(15);
     expect((await keywordsOf(`${body}산림청 누리집에 있다.`)).sort()).toEqual(['산림청', '산불', '헬기']);
+    expect((await keywordsOf(`${body}정부세종청사에서 연다.`)).sort()).toEqual(['산불', '헬기']);
     expect(await keywordsOf(`산림청 누리집을 연다. ${body}`)).toContain('산림청 누리집');
   });
 

@@ -90,9 +90,12 @@ export const NOUNS: readonly string[] = wordList(`
 
 /** Forms that the sources misjudge, by how often they really are verbs. */
 export const VERBS: Readonly<Record<'always' | 'mostly' | 'never', readonly string[]>> = {
-  always: wordList(
-    'blames cares carries clears cools dies entails feels frees hates helps hurts lacks lasts lets lowers opens readies relies spends stokes sucks underscores want wants',
-  ),
+  always: wordList(`
+    abhors behooves blames bodes boggles cares carries cheapens clears contravenes cools detracts dies emanates
+    encapsulates entails exudes fazes feels fluctuates frees hates helps hurts irks lacks lasts lets lowers opens
+    oscillates outclasses outranks outshines outstrips portends predates rankles readies relies resonates spends stave
+    stokes sucks symbolises underpins underscores want wants
+  `),
   mostly: wordList('faces looks looms loves means stands stays try uses'),
   never: wordList('black company court officer officers people police proceeds rights summer times'),
 };

@@ -155,7 +155,8 @@ export class Clause {
     if (
       !modifies &&
       (kind === Kind.adjectiveOrNoun
-        ? !this.has(AFTER_ADVERB) && introducesNoun(before)
+        ? !this.has(AFTER_ADVERB) &&
+          (introducesNoun(before) || (before === Kind.plural && groupOf(traits) === Group.office))
         : kind === Kind.adjective && endsName)
     ) {
       this.take(Kind.noun);

@@ -14,7 +14,8 @@ const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
-const VENUE = /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당)$/;
+const VENUE =
+  /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당|(?:정부)?(?:서울|세종|과천|대전)청사)$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
 const RATING =

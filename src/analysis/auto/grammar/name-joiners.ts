@@ -133,6 +133,8 @@ function joinsByAnd(words: TaggedWords, sequence: TokenSequence, areNames: boole
   if (!startsName && (groupOf(previous) === Group.institution || kindOf(next) === Kind.of)) return false;
   // "Food and Drug Administration" is one name, and "Capitol Hill and Federal Reserve" are two.
   if (isNoun) return true;
+  // No name ends in an adjective: Center for Strategic and International Studies.
+  if (hasJoiner && kindOf(previous) === Kind.adjective) return true;
   // Department of Health and Human Services.
   const isDepartment = hasJoiner && /^(?:department|ministry)$/.test(lowerCaseAt(sequence, words.starts[word - 2]));
   return isDepartment && groupOf(next) !== Group.institution;

@@ -180,6 +180,8 @@ export function linkOf(words: TaggedWords, next: number): number {
     roles[size - 1] < Role.gerund ||
     casing === Casing.name ||
     (casing === Casing.plain &&
-      (kindOf(word) === Kind.adjectiveOrNoun || verbLevelOf(word) > 3 || groupOf(word) === Group.general));
+      ((kindOf(word) === Kind.adjectiveOrNoun && groupOf(word) !== Group.office) ||
+        verbLevelOf(word) > 3 ||
+        groupOf(word) === Group.general));
   return isPlural(previous) && isApart ? Link.none : Link.phrase;
 }

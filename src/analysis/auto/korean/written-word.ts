@@ -43,6 +43,8 @@ const NUMBERED_NAME =
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
+/** The first is cut to a syllable, and is half a name without the second: 한-아세안. */
+const PAIR_OF_COUNTRIES = /^[한미중북]-[가-힣]{2}/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -165,7 +167,12 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
     word.gap = Gap.pause;
     readList(run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
-    if (word.tokens.length === 1) number.gap = Gap.none;
+    // 월성1호기 is one name, as 월성 1호기 is.
+    if (
+      word.tokens.length === 1 ||
+      (word.tokens.length === 2 && word.tokens[0].kind <= Kind.loanword && run[0] === '호')
+    )
+      number.gap = Gap.none;
     const [name] = NUMBERED_NAME.exec(run) as RegExpExecArray;
     extend(number, name, name);
     if (run !== name) readList(run.slice(name.length), Tag.otherWord, word);
@@ -188,8 +195,9 @@ function readList(list: string, before: number, word: Word, isBare = false): voi
     if (written !== list) hangul().read(list.slice(written.length), Tag.otherWord, word);
     return;
   }
+  const isPair = runs.length === 2 && before === Tag.space && PAIR_OF_COUNTRIES.test(list);
   for (const [i, run] of runs.entries()) {
-    if (i > 0) word.gap = Math.max(word.gap, Gap.pause);
+    if (i > 0) word.gap = Math.max(word.gap, isPair ? Gap.hyphen : Gap.pause);
     // In a list, 한 is Korea and 쌀 is rice, though both could be verbs.
     if (run.length === 1 && runs.length > 1 && (i > 0 || before === Tag.space)) addToken(word, run, run, Kind.action);
     else if (run !== '') {

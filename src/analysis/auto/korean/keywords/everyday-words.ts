@@ -32,7 +32,7 @@ const LIGHT_ACTIONS = wordList(`
 const NOUNS_OF_IDIOMS = wordList(`
   머리 심장 온몸 손가락 손발 손끝 손길 발길 발끝 발목 발등 눈치 눈살 눈가 눈시울 눈초리 코앞 코끝 뒤통수 골치 핏줄 걸음 발걸음 한숨
   바닥 뿌리 꼬리 그림자 구멍 눈 손 발 귀 코 숨 잠 집 길 빛 힘 몸 땀 침 혀 턱 뼈 넋 겁 답 멋 밤 낮 별 빵 짐 줌 틀 판 폼 흥
-  가슴 고개 주먹 배꼽 맛깔 나발 그지 쓰잘데 예상치 눈앞 눈길 입가 귓가
+  가슴 고개 주먹 배꼽 박차 맛깔 나발 그지 쓰잘데 예상치 눈앞 눈길 입가 귓가
 `);
 
 /** Syllables that are common nouns by the lexicon. Standing alone, they are mostly what is left of another word. */
@@ -52,7 +52,7 @@ export const ADVERBIAL_NOUNS: readonly string[] = wordList(`
   요즈음 이제 약간 거의 대개 먼저 당분간 서로 스스로 본래 본디 매번 매회 막상 하필 굳이 이왕 일주일 이틀 사흘 나흘 닷새 열흘 전날
   지난주 어젯밤 엊그제 이튿날 이듬해 그해 그중 애당초 온종일 저번 평상시 몇몇 여타 웬일 내심 수차례 삽시간 하루아침 얼마간 이곳저곳
   구석구석 갖가지 일명 일쑤 십상 개뿔 죄송 요번 다음번 왠일 매분 전쯤 며칠간 본격 역쉬 욀케 암쪼록
-  백배 천배 만배 백만배 생각외 생각지 이정도 저정도 그정도 때쯤 때매 순간순간 초중반 흔치 글치
+  백배 천배 만배 백만배 생각외 생각지 이정도 저정도 그정도 때쯤 때매 순간순간 초중반 흔치 글치 금일 명일 익일 전일 추후 중순경 초순경 하순경
 `);
 
 /** Nouns that only describe the noun after them, so no phrase ends in one. */
