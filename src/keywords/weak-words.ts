@@ -92,7 +92,9 @@ export function isWeakPhrase(
   const word = shown[candidate];
   if (counts[candidate] > 1 || tagged.casings[word + 1] !== Casing.plain) return false;
   if (tagged.mayBeName(word) || tagged.isSyllabic(word)) return false;
-  if (tagged.isGeneral(word + 1) && (tagged.roles[word] < Role.gerund || tagged.isGeneral(word))) return true;
+  // In a ticket, "stale results" is the whole complaint.
+  const isTelling = isBrief(tagged) && tagged.frequency(word) < COMMON_IN_ARTICLE;
+  if (tagged.isGeneral(word + 1) && (tagged.roles[word] < Role.gerund || tagged.isGeneral(word))) return !isTelling;
   return !isBrief(tagged) && isInAttribution(tagged, sequence, word, word + 1);
 }
 

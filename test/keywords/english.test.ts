@@ -310,6 +310,8 @@ describe('grammar', () => {
     ['Mr. Ruiz shot three wolves', 'Ruiz; wolves'],
     ['Ohio Police Chief Testifies', 'Ohio Police Chief'],
     ['The exchange rate fluctuates', 'exchange rate'],
+    ['Login page times out', 'Login page'],
+    ['Search returns stale results', 'Search; stale results'],
     ['Some fear that rents will rise', 'rents'],
     ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
     ['He struck a police officer with a truck', 'police officer; truck'],

@@ -97,5 +97,5 @@ export const VERBS: Readonly<Record<'always' | 'mostly' | 'never', readonly stri
     stokes sucks symbolises underpins underscores want wants
   `),
   mostly: wordList('faces looks looms loves means stands stays try uses'),
-  never: wordList('black company court officer officers people police proceeds rights summer times'),
+  never: wordList('black company court officer officers people police proceeds rights summer'),
 };

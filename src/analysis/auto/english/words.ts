@@ -143,7 +143,7 @@ export const HYPHENATED_TERMS: ReadonlyMap<string, string> = new Map([
 
 /** Names that end in "'s", which is shown with them. */
 export const POSSESSIVE_NAMES: readonly string[] = wordList(`
-  mcdonald moody poor macy wendy kohl lowe denny domino levi lloyd sainsbury sotheby christie barron
+  mcdonald moody poor macy wendy kohl lowe denny domino levi lloyd sainsbury sotheby christie barron arby applebee nando
   alzheimer parkinson crohn hodgkin huntington asperger valentine men women children people
 `);
 

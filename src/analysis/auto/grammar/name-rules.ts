@@ -64,6 +64,9 @@ export function casingOf(
 
 /** Where every word has a capital, only its usual use shows a name. "Led" is one only as LED. */
 export function isNameInHeadline(sequence: TokenSequence, start: number, traits: number, before: number): boolean {
+  // "Times" is a verb only in "Page Times Out".
+  if (kindOf(traits) === Kind.pluralOrVerb && groupOf(traits) === Group.general && textAt(sequence, start) === 'Times')
+    return kindOf(nextTraits(sequence, start + TOKEN_SIZE)) !== Kind.particle;
   // Mount Everest.
   if (groupOf(traits) === Group.nameStart && nameLevelOf(nextTraits(sequence, start + TOKEN_SIZE)) === 3) return true;
   if (nameLevelOf(traits) < (before === Kind.modal ? 3 : 2)) return false;

@@ -8,7 +8,7 @@ import type { Reading } from './reading.ts';
 import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
 import { continuesVerb, finishVerb, isAdjective, mayPrecedeNegation } from './verbs.ts';
-import { AFTER_ANY_NOUN, GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
+import { AFTER_ANY_NOUN, COMPOUND_STARTS, GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
 
 const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
@@ -101,8 +101,10 @@ function isAnonymous({ lexicon, run }: Reading, start: number, end: number): boo
 function addParts(lexicon: Lexicon, nouns: readonly string[], word: Word): void {
   const first = word.tokens.length;
   for (const noun of nouns) addWhole(lexicon, noun, word);
-  // A vague noun starts no phrase, with a space or without: 나머지배우.
-  if (nouns.length > 1 && word.tokens[first].kind === Kind.vague) word.tokens[first + 1].gap = Gap.pause;
+  if (nouns.length === 1 || word.tokens[first].kind !== Kind.vague) return;
+  if (first === 0 && COMPOUND_STARTS.includes(nouns[0])) word.tokens[first].kind = Kind.noun;
+  // Any other vague noun starts no phrase, with a space or without: 나머지배우.
+  else word.tokens[first + 1].gap = Gap.pause;
 }
 
 export function addWhole(lexicon: Lexicon, noun: string, word: Word): void {

@@ -25,6 +25,11 @@ export const VAGUE_NOUNS: readonly string[] = wordList(`
   아놔 에효 에혀 으휴 에라이 제겐 무얼 나머진 인줄 볼땐
 `);
 
+/** Vague nouns that have a meaning of their own at the start of a compound: 이상기후, 중간배당. */
+export const COMPOUND_STARTS: readonly string[] = wordList(
+  '이상 중간 직접 자기 동시 최소 순간 시작 보고 대비 대체 필요 예정 소속',
+);
+
 /** Vague nouns that are no part of the noun before them, even without a space: 장면정도. */
 export const AFTER_ANY_NOUN: readonly string[] = wordList(
   '정도 자체 때문 내내 덕분 처음 이후 당시 본지 진짜 정말 완전 제일 그냥 모두 진심 계속 역시 절대 하나하나 한마디 한번 특유',

@@ -43,8 +43,8 @@ const NUMBERED_NAME =
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
-/** The first is cut to a syllable, and is half a name without the second: 한-아세안. */
-const PAIR_OF_COUNTRIES = /^[한미중북]-[가-힣]{2}/;
+/** Two countries or currencies, of which the first is cut to a syllable: 한-아세안, 원·달러. */
+const PAIR = /^(?:[한미북원엔][-·]|중-)[가-힣]{2}/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -195,9 +195,9 @@ function readList(list: string, before: number, word: Word, isBare = false): voi
     if (written !== list) hangul().read(list.slice(written.length), Tag.otherWord, word);
     return;
   }
-  const isPair = runs.length === 2 && before === Tag.space && PAIR_OF_COUNTRIES.test(list);
+  const second = word.tokens.length + 1;
   for (const [i, run] of runs.entries()) {
-    if (i > 0) word.gap = Math.max(word.gap, isPair ? Gap.hyphen : Gap.pause);
+    if (i > 0) word.gap = Math.max(word.gap, Gap.pause);
     // In a list, 한 is Korea and 쌀 is rice, though both could be verbs.
     if (run.length === 1 && runs.length > 1 && (i > 0 || before === Tag.space)) addToken(word, run, run, Kind.action);
     else if (run !== '') {
@@ -208,6 +208,9 @@ function readList(list: string, before: number, word: Word, isBare = false): voi
       else hangul().read(run, touching, word);
     }
   }
+  const partner = word.tokens[second];
+  if (runs.length === 2 && before === Tag.space && PAIR.test(list) && partner && runs[1].startsWith(partner.text))
+    Object.assign(partner, { text: list[1] + partner.text, gap: Gap.none });
 }
 
 /** If the runs of a list are parts of one noun, as in 한·미·일 and 농·어촌, its number of syllables; else 0. */
