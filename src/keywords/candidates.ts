@@ -135,7 +135,7 @@ export class Candidates {
     }
   };
 
-  /** Adds a noun that stands alone. One that a number counts adds to its count, but is no keyword by that alone. */
+  /** Adds a noun that stands alone. In "300 francs" it is only a part of the amount. */
   private readonly addWord = (sequence: TokenSequence, word: number): void => {
     const { tagged } = this;
     if (tagged.isSyllabic(word) && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, word)) return;

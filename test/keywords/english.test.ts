@@ -312,6 +312,7 @@ describe('grammar', () => {
     ['The exchange rate fluctuates', 'exchange rate'],
     ['Login page times out', 'Login page'],
     ['Search returns stale results', 'Search; stale results'],
+    ['They blame voters who would defund libraries', 'voters; libraries'],
     ['Some fear that rents will rise', 'rents'],
     ['Norvik, a bank, plans to sell bonds', 'Norvik; bank; bonds'],
     ['He struck a police officer with a truck', 'police officer; truck'],

@@ -42,6 +42,8 @@ const IS_REPORTED = 2048;
 const MAY_START_ANEW = 4096;
 /** It began with "can" or the like, so its verb has the plain form. */
 const IS_QUESTION = 8192;
+/** Its first word is "what" or the like, so it may be a question. */
+const OPENS_WITH_WHAT = 16_384;
 
 /** By kind: the bits that a word outside keywords keeps, and those that it sets. Branches would be mispredicted. */
 const [KEEPS, SETS] = [new Int32Array(64).fill(~AFTER_ADVERB), new Int32Array(64)];
@@ -90,10 +92,11 @@ export class Clause {
       const isSubject = !this.has(this.isHeadline ? HAS_VERB | IN_PREPOSITIONAL_PHRASE : HAS_VERB);
       if (before === Neighbour.name && isSubject) this.state |= HAS_PLURAL_SUBJECT;
     }
-    const asks =
-      kind === Kind.modal && (before === Neighbour.edge || before === Kind.conjunction || before === Kind.relative);
+    const opens = before === Neighbour.edge || before === Kind.conjunction;
+    const asks = kind === Kind.modal && (opens || (before === Kind.relative && this.has(OPENS_WITH_WHAT)));
     this.state = (this.state & KEEPS[kind]) | (asks ? IS_QUESTION : SETS[kind]);
     if (before === Neighbour.edge && kind === Kind.conjunction) this.state |= LEADS;
+    if (opens && kind === Kind.relative) this.state |= OPENS_WITH_WHAT;
     if (!this.has(AFTER_ADVERB)) this.before = kind;
   }
 
@@ -201,14 +204,8 @@ export class Clause {
     if (before === Kind.determiner && this.has(AFTER_ADVERB) && this.isDenied) odds += 3;
     if (before === Kind.and) odds += this.beforeAnd === Neighbour.verb ? 3 : this.has(VERB_FORM << form) ? 1.5 : 0;
     // "An artist living in Rome".
-    if (
-      form === Form.inIng &&
-      afterNoun &&
-      before !== Kind.plural &&
-      after === Kind.preposition &&
-      this.has(IS_SINGULAR)
-    )
-      odds += 2;
+    const followsSingular = afterNoun && before !== Kind.plural && this.has(IS_SINGULAR);
+    if (form === Form.inIng && followsSingular && after === Kind.preposition) odds += 2;
     if (form >= Form.inIng) return odds;
     const afterLevel = after <= Kind.past ? verbLevelOf(sequence.tokens[next]) : 0;
     // A noun phrase seldom goes on after a plural, unless the next word is its verb: "prices rise".
@@ -228,6 +225,7 @@ export class Clause {
     if (mayBePast && before !== Kind.plural) odds += before === Neighbour.name && after === Kind.number ? 4.5 : 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
+    // "Stocks sink, and prices surge".
     if (form === Form.plain && before === Kind.plural && this.has(MAY_START_ANEW) && !hasVerbAhead(sequence, next))
       return odds + 2;
     // "She said Egypt plans to stay".

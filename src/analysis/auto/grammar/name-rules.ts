@@ -130,14 +130,10 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
   if (next - start > TOKEN_SIZE && !MODEL_WITH_VARIANT.test(writtenText(sequence, start, next))) return false;
   const after = kindOf(nextTraits(sequence, next));
   if (after === Kind.unit || after === Kind.month || after === Kind.number) return false;
+  const precedesNumber = next < end && kindOf(tokens[next]) === Kind.number;
   // A time of day, and a figure beside a code in a table.
-  if (next < end && gapOf(tokens[next]) === Gap.sentence && kindOf(tokens[next]) === Kind.number) return false;
-  if (
-    next < end &&
-    kindOf(tokens[next]) === Kind.number &&
-    SEASON.test(writtenText(sequence, start, next + TOKEN_SIZE))
-  )
-    return false;
+  if (precedesNumber && gapOf(tokens[next]) === Gap.sentence) return false;
+  if (precedesNumber && SEASON.test(writtenText(sequence, start, next + TOKEN_SIZE))) return false;
   return MODEL_NUMBER.test(texts[tokens[start + 2]]) && !/\d/.test(texts[tokens[start - TOKEN_SIZE + 2]]);
 }
 

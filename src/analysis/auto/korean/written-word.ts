@@ -158,21 +158,14 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   // An amount is no model number: 헬기 3대.
   if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
-  if (
-    /^[인차기호](?!대전)/.test(run) &&
-    startsWithNoun(run.slice(1)) &&
-    !endsInParticle(run, 2) &&
-    !endsInParticle(run, 1)
-  ) {
+  const isCounter = /^[인차기호](?!대전)/.test(run);
+  if (isCounter && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
     word.gap = Gap.pause;
     readList(run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
     // 월성1호기 is one name, as 월성 1호기 is.
-    if (
-      word.tokens.length === 1 ||
-      (word.tokens.length === 2 && word.tokens[0].kind <= Kind.loanword && run[0] === '호')
-    )
-      number.gap = Gap.none;
+    const followsNoun = word.tokens.length === 2 && word.tokens[0].kind <= Kind.loanword;
+    if (word.tokens.length === 1 || (followsNoun && run[0] === '호')) number.gap = Gap.none;
     const [name] = NUMBERED_NAME.exec(run) as RegExpExecArray;
     extend(number, name, name);
     if (run !== name) readList(run.slice(name.length), Tag.otherWord, word);
