@@ -118,7 +118,8 @@ describe('a lasting error is named, and is no outage:', () => {
     const producer = { transactionalId: null, producerId: '1', producerEpoch: 0 };
     for (const at of [8, 11, 21, 40, 70]) {
       const batch = await encodeBatch([{ key: 'a', value: Buffer.alloc(60) }], producer, 0);
-      batch[at] = at === 11 ? 20 : 0xf1;
+      // Byte 40 is part of the time, so it could hold any value that was simply written there.
+      batch[at] = at === 11 ? 20 : batch[at] ^ 0xf1;
       await expect(explained('reading', decodeBatches(batch, [], 0, 1e6))).rejects.toMatchObject(
         failure('CORRUPT', 'the record batch at offset 0 is corrupt'),
       );

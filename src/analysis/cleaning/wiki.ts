@@ -1,4 +1,3 @@
-import { unitAt } from '../code-units.ts';
 import { REMOVED } from './removed.ts';
 import { sign } from './sign.ts';
 
@@ -22,7 +21,6 @@ const JIRA_LINK = /\[(?:~[^[\]\s]+|\^[^[\]\n]+\.\w{2,4}|([^[\]|\n]*)\|(?:https?:
 const JIRA_IMAGE = /(?<!\w)![^\s!|][^\n!|]*\.(?:png|jpe?g|gif|svg|webp|bmp)(?:\|[^\n!]*)?!/gi;
 const JIRA_HEADING = /^(?:h[1-6]|bq)\. /gm;
 const HEADING_LINES = 100;
-const DOT = 0x2e;
 const hasJiraMacro = sign('{', /\{[a-z]{3,8}[:}]/);
 const hasBracketMark = sign('[', /\[(?:[~^]|edit|citation|편집|출처|[^[\]|\n]*\|)/);
 const hasJiraImage = sign('!', /!(?<=\.\w{3,4}(?:\|[^\n!]*)?!)/);
@@ -37,8 +35,7 @@ export function withoutWikiMarkup(given: string): string {
 /** Whether one of the first lines has a full stop as its third character, as `h2.` has. */
 function mayHaveHeading(text: string): boolean {
   for (let line = 0, start = 0; line < HEADING_LINES && (start > 0 || line === 0); line++) {
-    if (start + 2 < text.length && unitAt(text, start + 2) === DOT && (text[start] === 'h' || text[start] === 'b'))
-      return true;
+    if (text[start + 2] === '.' && (text[start] === 'h' || text[start] === 'b')) return true;
     start = text.indexOf('\n', start) + 1;
   }
   return false;
