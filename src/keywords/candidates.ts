@@ -138,7 +138,7 @@ export class Candidates {
   /** Adds a noun that stands alone. In "300 francs" it is only a part of the amount. */
   private readonly addWord = (sequence: TokenSequence, word: number): void => {
     const { tagged } = this;
-    if (tagged.isSyllabic(word) && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, word)) return;
+    if (tagged.isSyllabic(word) && this.isVenueInArticle(sequence, word)) return;
     const isInAmount = firstAfterAmount(tagged, sequence, word, word) > word;
     const isMeasure = (isInAmount || tagged.allWords > MOST_WORDS_IN_NOTE) && mayBeMeasure(tagged, sequence, word);
     if (isMeasure || !isInAmount)
@@ -155,7 +155,7 @@ export class Candidates {
       while (head >= first && (tagged.isGeneral(head) || !tagged.isProper(head))) head--;
     }
     const isKorean = tagged.isSyllabic(first);
-    if (isKorean && head > first && tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(tagged, sequence, head)) head--;
+    if (isKorean && head > first && this.isVenueInArticle(sequence, head)) head--;
     if (head < first) return;
     const start = isKorean
       ? first + +(head > first && completesWordBefore(tagged, sequence, first))
@@ -171,6 +171,10 @@ export class Candidates {
       this.addSpans(name, head);
     } else this.addSpans(start, head);
   };
+
+  private isVenueInArticle(sequence: TokenSequence, word: number): boolean {
+    return this.tagged.allWords > MOST_WORDS_IN_NOTE && isVenue(this.tagged, sequence, word);
+  }
 
   /** Counts each span of a noun phrase that ends in a noun and cuts no name, if it is whole or its words all occur again. */
   private readonly addSpans = (start: number, head: number): void => {
@@ -231,7 +235,7 @@ export class Candidates {
       if (names[full] === 0) continue;
       const last = shown[full] + lengths[full] - 1;
       for (let start = parents[full]; start >= this.terms; start = parents[start]) {
-        if (lengths[start] > 1 && tagged.precedesTag(shown[start] + lengths[start] - 1)) this.merge(start, full);
+        if (lengths[start] > 1 && tagged.precedesBracket(shown[start] + lengths[start] - 1)) this.merge(start, full);
       }
       const hasNumber = last === shown[full];
       if (hasNumber ? !tagged.hasNumber(last) : tagged.followsJoiner(last)) continue;

@@ -14,11 +14,15 @@ export function tokenCount({ first, end }: TokenSequence): number {
 export function writtenText({ tokens, texts }: TokenSequence, from: number, to: number): string {
   let text = texts[tokens[from + 2]];
   for (let at = from + TOKEN_SIZE; at < to; at += TOKEN_SIZE) {
-    if (tokens[at - TOKEN_SIZE] & POSSESSIVE)
-      text += /s$/i.test(text) ? "'" : tokens[at - TOKEN_SIZE] & ALL_CAPITALS ? "'S" : "'s";
+    if (tokens[at - TOKEN_SIZE] & POSSESSIVE) text += possessiveEnding(text, tokens[at - TOKEN_SIZE]);
     text += JOINERS[tokens[at] & GAP_MASK] + texts[tokens[at + 2]];
   }
   return text;
+}
+
+function possessiveEnding(owner: string, traits: number): string {
+  if (/s$/i.test(owner)) return "'";
+  return traits & ALL_CAPITALS ? "'S" : "'s";
 }
 
 /** Each of some n-grams as it was first written, for an analyzer that counts no single words. */

@@ -1,10 +1,10 @@
 // Words that only say who gave the news, and where.
 import type { TokenSequence } from '../../analyzer.ts';
-import { Gap, Group, Kind } from '../token.ts';
+import { Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Casing, type TaggedWords } from './tagged-words.ts';
-import { gapOf, groupOf, isPlural, kindOf, textAt } from './traits.ts';
+import { groupOf, isPlural, kindOf, nextTraits, textAt } from './traits.ts';
 
 const OCCASION = /^(?:news|press|radio|television|(?:tele)?phone) (?:briefing|conference|interview|release)$/;
 
@@ -13,8 +13,7 @@ const isSpeechVerb = (traits: number): boolean => groupOf(traits) === Group.spee
 /** Whether the words from `first` to `last` only say who spoke, to whom or where: "traders said", "in a radio interview". */
 export function isInAttribution(words: TaggedWords, sequence: TokenSequence, first: number, last: number): boolean {
   const { tokens } = sequence;
-  const next = words.ends[last];
-  if (next < sequence.end && gapOf(tokens[next]) < Gap.pause && isSpeechVerb(tokens[next])) {
+  if (isSpeechVerb(nextTraits(sequence, words.ends[last]))) {
     // In "the hotel union said", the speaker is what the text is about.
     return isPlural(words.traits[last]) || words.isGeneral(last);
   }

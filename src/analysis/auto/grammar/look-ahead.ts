@@ -131,8 +131,8 @@ export function hasVerbAhead({ tokens, end }: TokenSequence, next: number): bool
 export function precedesVerbInS(sequence: TokenSequence, next: number): boolean {
   const second = next + TOKEN_SIZE;
   if (kindAt(sequence, next) !== Kind.pluralOrVerb || verbLevelOf(sequence.tokens[next]) < 3) return false;
+  if (verbLevelOf(sequence.tokens[next]) === 6) return !hasVerbAhead(sequence, second);
   const after = kindAt(sequence, second);
   const goesOn = precedesObject(sequence, second) || after === Kind.singular || after === Kind.particle;
-  if (verbLevelOf(sequence.tokens[next]) === 6) return !hasVerbAhead(sequence, second);
   return goesOn && after !== Kind.participle && !hasVerbAhead(sequence, second);
 }

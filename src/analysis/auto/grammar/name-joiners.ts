@@ -22,8 +22,8 @@ import {
 
 /** Other prepositions have a capital more often by a writer's habit than in a name. */
 const PREPOSITION_IN_NAME = /^(?:Against|Beyond|Without)$/;
-/** The first follows any owner, and the others a plural one, as a `Group.institution` does. */
-const AFTER_OWNER = /^(?:Day|Alliance|Club|Congress|Guild|Hospital|Party)$/;
+/** Like a `Group.institution`, each is named after its members: Workers' Party. */
+const BODY = /^(?:Alliance|Club|Congress|Guild|Hospital|Party)$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
 
@@ -155,10 +155,10 @@ export function goesOnAfterOwner(words: TaggedWords, sequence: TokenSequence, ne
   const owner = words.traits[words.size - 1];
   const group = groupOf(owner);
   if (!(owner & tokens[next] & CAPITAL) || nameLevelOf(owner) >= 2 || group === Group.office) return false;
-  if (gapOf(tokens[next]) !== Gap.pause || nameLevelOf(tokens[next]) >= 2) return false;
+  if (nameLevelOf(tokens[next]) >= 2) return false;
   const isInName = words.links[words.size - 1] === Link.name;
   if (!isInName && isCapitalised(tokens[next]) && endsInCompanyForm(tokens, next, sequence.end)) return true;
   if (group === Group.institution || owner & ALL_CAPITALS) return false;
-  if (isPlural(owner) && groupOf(tokens[next]) === Group.institution) return true;
-  return AFTER_OWNER.test(textAt(sequence, next)) && (isPlural(owner) || kindOf(tokens[next]) === Kind.unit);
+  const text = textAt(sequence, next);
+  return text === 'Day' || (isPlural(owner) && (groupOf(tokens[next]) === Group.institution || BODY.test(text)));
 }

@@ -126,7 +126,8 @@ export class TaggedWords {
     );
   }
 
-  precedesTag(word: number): boolean {
+  /** Whether a word in a headline comes before a bracket, as a company's name does before its ticker. */
+  precedesBracket(word: number): boolean {
     return (
       word + 1 < this.size && this.casings[word] === Casing.headline && gapOf(this.traits[word + 1]) === Gap.bracket
     );

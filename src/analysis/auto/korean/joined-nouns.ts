@@ -48,8 +48,8 @@ function fromFirstNoun(lexicon: Lexicon, run: string, morphemes: readonly Morphe
   let count = 1;
   while (count < morphemes.length && isNounOrAffix(morphemes[count].tag)) count++;
   // 이물질검사 and 이주민들, unlike 이영화.
-  const whole = count > 1 ? lexicon.find(run, 0, morphemes[1].end, isCommonNoun) : NO_ENTRY;
-  if (morphemes[1].end > 2 && lexicon.traitsOf(whole) & Trait.familiar) return 2;
+  const whole = count > 1 && morphemes[1].end > 2 ? lexicon.find(run, 0, morphemes[1].end, isCommonNoun) : NO_ENTRY;
+  if (lexicon.traitsOf(whole) & Trait.familiar) return 2;
   if (morphemes[count - 1].end < 4 || morphemes[1].end === 3) return 0;
   // Unlike 이드라마.
   const needed =
