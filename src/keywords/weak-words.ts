@@ -1,6 +1,7 @@
 // Which words would only pad a list of keywords, and which it must not lack.
 import type { TokenSequence } from '../analysis/analyzer.ts';
 import { isInAttribution } from '../analysis/auto/grammar/attribution.ts';
+import { isBareList } from '../analysis/auto/grammar/korean-rules.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import type { Candidates } from './candidates.ts';
@@ -34,7 +35,7 @@ export function isWeak(candidates: Candidates, candidate: number, sequence: Toke
   const word = shown[candidate];
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
-    const isShort = tagged.letters(word) <= TWO_SYLLABLES;
+    const isShort = tagged.letters(word) <= TWO_SYLLABLES || isBareList(tagged, sequence, word);
     const isLight = (tagged.isGeneral(word) || tagged.isSide(word)) && !tagged.isJoined(word);
     if (count === 0) return isLight || !isBrief(tagged);
     if (isLight && isOnlyMentioned(candidates, candidate, sequence)) return true;

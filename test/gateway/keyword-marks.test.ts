@@ -30,7 +30,11 @@ it('marks Korean without its particle, and not inside another noun', () => {
   expect(show('기차를 타고 전기차가 왔다', '기차')).toEqual(['0:기차']);
 });
 
-it.each(["Workers' Party", "Mother's Day", 'U.S.-Mexico border', '원·달러 환율', '한-아세안 회의'])(
-  'marks all of %s',
-  (name) => expect(show(`See: ${name}.`, name)).toEqual([`0:${name}`]),
-);
+it.each([
+  "Workers' Party",
+  "Mother's Day",
+  'U.S.-Mexico border',
+  '원·달러 환율',
+  '소재·부품·장비 산업',
+  '한-아세안 회의',
+])('marks all of %s', (name) => expect(show(`See: ${name}.`, name)).toEqual([`0:${name}`]));

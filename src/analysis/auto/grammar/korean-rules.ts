@@ -16,6 +16,7 @@ const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
 const VENUE =
   /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당|(?:정부)?(?:서울|세종|과천|대전)청사)$/;
+const SHORT_ITEM = /^·..$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
 const RATING =
@@ -86,6 +87,11 @@ export function isVenue(words: TaggedWords, sequence: TokenSequence, word: numbe
   const last = words.ends[word] - TOKEN_SIZE;
   const mayBeVenue = words.positions[word] > TITLE_WORDS && lettersOf(sequence.tokens[last]) > 2 * LETTERS_IN_SYLLABLE;
   return mayBeVenue && VENUE.test(textAt(sequence, last));
+}
+
+/** Whether a word is short nouns with dots between them, and no more: 구성·운영, unlike 유해·위험작업. */
+export function isBareList(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  return words.isJoined(word) && SHORT_ITEM.test(textAt(sequence, words.ends[word] - TOKEN_SIZE));
 }
 
 /** Parts the latest phrase, which a word for "all" follows, if it is long enough to be a list that lacks its commas. */

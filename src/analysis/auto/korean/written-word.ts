@@ -45,6 +45,8 @@ const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
 /** Two countries or currencies, of which the first is cut to a syllable: 한-아세안, 원·달러. */
 const PAIR = /^(?:[한미북원엔][-·]|중-)[가-힣]{2}/;
+/** Up to three items, with two syllables in all but the last. A longer item is a keyword by itself. */
+const SHORT_LIST = /^(?:[가-힣]{2}·){1,2}[가-힣]{2,}$/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -188,7 +190,7 @@ function readList(list: string, before: number, word: Word, isBare = false): voi
     if (written !== list) hangul().read(list.slice(written.length), Tag.otherWord, word);
     return;
   }
-  const second = word.tokens.length + 1;
+  const first = word.tokens.length;
   for (const [i, run] of runs.entries()) {
     if (i > 0) word.gap = Math.max(word.gap, Gap.pause);
     // In a list, 한 is Korea and 쌀 is rice, though both could be verbs.
@@ -201,9 +203,17 @@ function readList(list: string, before: number, word: Word, isBare = false): voi
       else hangul().read(run, touching, word);
     }
   }
-  const partner = word.tokens[second];
-  if (runs.length === 2 && before === Tag.space && PAIR.test(list) && partner && runs[1].startsWith(partner.text))
-    Object.assign(partner, { text: list[1] + partner.text, gap: Gap.none });
+  if (runs.length > 1 && before === Tag.space) joinShortList(list, runs, word.tokens.slice(first, first + runs.length));
+}
+
+/** Makes one word of a list whose items share the words around it: 소재·부품·장비 산업, 원·달러 환율. */
+function joinShortList(list: string, runs: readonly string[], items: readonly Token[]): void {
+  const isTokenOfRun = ({ text }: Token, i: number): boolean =>
+    i === runs.length - 1 ? runs[i].startsWith(text) : runs[i] === text;
+  if (items.length < runs.length || !items.every(isTokenOfRun)) return;
+  const isShort = SHORT_LIST.test(list) && items.every(({ kind }) => kind === Kind.noun);
+  if (!isShort && !(runs.length === 2 && PAIR.test(list))) return;
+  for (const item of items.slice(1)) Object.assign(item, { text: list[runs[0].length] + item.text, gap: Gap.none });
 }
 
 /** If the runs of a list are parts of one noun, as in 한·미·일 and 농·어촌, its number of syllables; else 0. */

@@ -30,10 +30,10 @@ export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): v
   }
   const last = tokens.at(-1);
   if (!last || last.kind > Kind.loanword) return;
-  if (gapAfter >= Gap.pause) {
+  if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
+  else if (gapAfter >= Gap.pause) {
     if (isSubject(written, last)) last.kind = Kind.lastNoun;
   } else if (listed !== undefined) last.kind = listed;
-  else if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
   // A noun that a clause describes ends its phrase: 보고싶은영화 액션.
   else if (followsClause) last.kind = Kind.lastNoun;
 }
