@@ -14,7 +14,7 @@ const [MOST_WORDS, MOST_NAME_WORDS] = [5, 6];
 const MOST_PHRASES = 1 << 17;
 const NONE = -1;
 /** In a text of up to so many words, what is counted or visited is often what it is about: "40 migrants". */
-const MOST_WORDS_IN_NOTE = 50;
+export const MOST_WORDS_IN_NOTE = 50;
 
 /** Whether an occurrence is no noun, part of a noun phrase or all of one. The occurrence that ranks highest is shown. */
 const [NO_NOUN, PART, WHOLE] = [0, 8, 9];

@@ -19,22 +19,17 @@ import {
   wholenessFactor,
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
+import { MOST_PADDING_ODDS, paddingOdds } from './padding/padding-odds.ts';
+import type { Specificities } from './padding/specificity.ts';
 import { ScoreQueue } from './score-queue.ts';
-import {
-  isBrief,
-  isNoKoreanKeyword,
-  isOnlyMentioned,
-  isPadding,
-  isSubject,
-  isWeak,
-  isWeakPhrase,
-} from './weak-words.ts';
+import { isBrief, isNoKoreanKeyword, isOnlyMentioned, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
 /** A word with this many times the filler threshold is in half of all documents. */
 const BOILERPLATE = 1.5;
 /** The same for a quarter of them. */
 const NEARLY_FILLER = 0.75;
 
+const NONE = -1;
 const NO_THRESHOLD = Number.POSITIVE_INFINITY;
 /** On the scale of `Usage.frequency`. A word of another language is taken to have the usual one. */
 const [USUAL_FREQUENCY, COMMON_FREQUENCY] = [3, 5];
@@ -74,6 +69,7 @@ export class PhraseRanker {
     vector: Vector,
     totals: CorpusTotals,
     top: number,
+    specificities: Specificities,
   ): Keyword[] => {
     const { queue, list } = this;
     const threshold = fillerThreshold(totals);
@@ -86,13 +82,7 @@ export class PhraseRanker {
     if (queue.size === 0) this.score(sequence, 0, size, vector, totals, NO_THRESHOLD);
     list.size = 0;
     const { scores } = list;
-    for (let nouns = 0; list.size < top && queue.size > 0; ) {
-      const candidate = queue.take();
-      const isNoun = this.candidates.counts[candidate] > 0;
-      if (!isNoun && (nouns >= ENOUGH_NOUNS || list.size > ENOUGH_NOUNS)) continue;
-      if (nouns >= ENOUGH_NOUNS && isPadding(this.candidates, candidate, queue.score / scores[0])) continue;
-      if (list.admit(sequence, candidate, queue.score) && isNoun) nouns++;
-    }
+    this.fill(sequence, vector, top, specificities);
     if (list.size === top) this.addSubjects(sequence);
     if (list.size > 0) this.scale = highestWeight(vector) / scores[0];
     // The texts are read last, in a loop whose waits for memory overlap.
@@ -100,6 +90,35 @@ export class PhraseRanker {
     for (let i = 0; i < list.size; i++)
       keywords[i] = { term: list.textOf(sequence, list.members[i]), score: scores[i] * this.scale };
     return keywords;
+  };
+
+  /** Lists the best of the queue that are no padding. If all are, the list has the one that is least so. */
+  private readonly fill = (
+    sequence: TokenSequence,
+    vector: Vector,
+    top: number,
+    specificities: Specificities,
+  ): void => {
+    const { candidates, queue, list } = this;
+    let best = 0;
+    let spare = NONE;
+    let spareScore = 0;
+    let spareOdds = Number.POSITIVE_INFINITY;
+    for (let nouns = 0; list.size < top && queue.size > 0; ) {
+      const candidate = queue.take();
+      const { score } = queue;
+      best ||= score;
+      const isNoun = candidates.counts[candidate] > 0;
+      if (!isNoun && (nouns >= ENOUGH_NOUNS || list.size > ENOUGH_NOUNS)) continue;
+      const odds = paddingOdds(candidates, candidate, score / best, sequence, vector, specificities);
+      if (odds <= MOST_PADDING_ODDS) nouns += +(list.admit(sequence, candidate, score) && isNoun);
+      else if (odds < spareOdds) {
+        spare = candidate;
+        spareScore = score;
+        spareOdds = odds;
+      }
+    }
+    if (list.size === 0 && spare !== NONE) list.admit(sequence, spare, spareScore);
   };
 
   /**
@@ -209,10 +228,7 @@ export class PhraseRanker {
     // SK하이닉스 is long already, and would outscore every phrase that it starts.
     const isAcronym = first === last && tagged.isAcronym(first) && !tagged.isSyllabic(first);
     if (isAcronym) return form * FORM.acronym;
-    if (first === last) {
-      const isLight = tagged.isGeneral(first) || (tagged.isSide(first) && tagged.isSyllabic(first));
-      return isLight ? form * FORM.generalWord : form;
-    }
+    if (first === last) return tagged.isGeneral(first) ? form * FORM.generalWord : form;
     const role = tagged.roles[first];
     if (role === Role.adjective) form *= tagged.frequency(first) >= COMMON_FREQUENCY ? FORM.leadingCommonAdjective : 1;
     else if (role !== Role.noun) form *= FORM.leadingVerbForm;

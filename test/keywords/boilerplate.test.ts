@@ -49,7 +49,7 @@ describe('what a source repeats is no keyword', () => {
       'the end of a sentence',
       (i) => ({
         title: say(1),
-        text: `${say(1).slice(0, -1)} 관련 보도자료 내용입니다. ${say(4)}`,
+        text: `${say(1).slice(0, -1)} 관련 누리부 보도자료입니다. ${say(4)}`,
         timestamp: 9 * i * HOUR,
       }),
       /보도자료/,

@@ -34,7 +34,7 @@ describe('Korean keywords', () => {
     ['환경부(장관 홍길동)는 미세먼지를', '환경부, 미세먼지'],
     ['화면과 소리와 배터리는 덤', '화면, 소리, 배터리'],
     ['결말이 의미없어요', '결말, 의미없어요'],
-    ['전원을 껐다 켜야 화면이 떠요', '전원, 화면, 껐다, 떠요'],
+    ['전원을 껐다 켜야 화면이 떠요', '전원, 화면, 떠요'],
     ['배송자체는 쫜았음', '배송'],
     ['가려진 진실', '진실'],
     ['신년인사회 개최', '신년인사회'],
@@ -100,7 +100,7 @@ describe('Korean keywords', () => {
     ['또보고싶은영화 액션 배우', '영화, 액션 배우'],
     ['강추 좀비 영화', '강추, 좀비 영화'],
     ['장난 전화', '장난 전화'],
-    ['업종별 매출은 전국 권역별 다르다', '업종별 매출, 전국, 권역별'],
+    ['업종별 매출은 전국 권역별 다르다', '업종별 매출'],
     ['마스크 279만 장', '마스크'],
     ['스토리 8할', '스토리'],
     ['조 바이든과 앤 해서웨이', '조 바이든, 앤 해서웨이'],
@@ -119,6 +119,9 @@ describe('Korean keywords', () => {
     ['과기정통부·고용부가', '과기정통부, 고용부'],
     ['도로관리청별로 예산과 인력과 장비를', '예산, 인력, 장비'],
     ['이상기후로 중간배당을', '이상기후, 중간배당'],
+    ['이번 달 전기 요금과 지난 주 회의록', '전기 요금, 회의록'],
+    ['또한 달 탐사를', '달 탐사'],
+    ['밤새 창문으로', '창문'],
     ['연속 촬영', '연속 촬영'],
     ['학교 홈페이지가 느려요', '학교 홈페이지, 느려요'],
   ])('of %s are %s', async (text, keywords) => {
@@ -127,8 +130,13 @@ describe('Korean keywords', () => {
 
   it('leave out where a long text sends its reader, unless its title names that', async () => {
     const body = '산불을 막으려고 헬기를 늘린다. '.repeat(15);
-    expect((await keywordsOf(`${body}산림청 누리집에 있다.`)).sort()).toEqual(['산림청', '산불', '헬기']);
+    expect((await keywordsOf(`산림청이 밝혔다. ${body}산림청 누리집에 있다.`)).sort()).toEqual([
+      '산림청',
+      '산불',
+      '헬기',
+    ]);
     expect((await keywordsOf(`${body}정부세종청사에서 연다.`)).sort()).toEqual(['산불', '헬기']);
+    expect(await keywordsOf(`산불 대책\n정부서울청사에서 연다. ${body}`)).not.toContain('정부서울청사');
     expect(await keywordsOf(`산림청 누리집을 연다. ${body}`)).toContain('산림청 누리집');
   });
 
@@ -142,7 +150,7 @@ describe('Korean keywords', () => {
   });
 
   it('hold no adjective in a long text', async () => {
-    expect(await keywordsOf('허술한 마감이 눈에 띈다. '.repeat(12))).toEqual(['마감', '눈']);
+    expect(await keywordsOf('허술한 마감이 눈에 띈다. '.repeat(12))).toEqual(['마감']);
   });
 
   it('are nouns in a long text, however few it has', async () => {

@@ -95,16 +95,14 @@ export enum Group {
   general = 6,
   /** Only the tagger gives it, to a name that has taken its number. */
   withNumber = 7,
-  /** A noun that is mostly used in passing: obstacle, 기억. One mention does not make it a keyword. */
-  side = 8,
   /** A number that counts what follows it in its Korean word: 279만, 8할. */
-  amount = 9,
+  amount = 8,
   /** An adjective that only comments on its noun: drastic. It is in a keyword only in a short text. */
-  remark = 10,
+  remark = 9,
   /** After a number it only completes the amount. Unlike a `Kind.unit`, it may be what a text is about: euro. */
-  measure = 11,
+  measure = 10,
   /** A verb that quotes: said. */
-  speech = 12,
+  speech = 11,
 }
 
 /** How an English word is used. */

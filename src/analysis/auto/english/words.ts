@@ -1,6 +1,6 @@
 import { wordList } from '../../stop-words.ts';
 import type { Group, Kind } from '../token.ts';
-import { REMARKS, SIDE_NOUNS } from './everyday-words.ts';
+import { REMARKS } from './remarks.ts';
 
 /** These override the word table. `Kind` says what each list means. */
 export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>> = {
@@ -81,7 +81,6 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 
 /** By their bases. `Group` says what each list means. */
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
-  side: SIDE_NOUNS,
   remark: REMARKS,
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier

@@ -14,6 +14,8 @@ const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
+const PERIODS = ['주', '달', '해'];
+const POINTS_TO_PERIOD = /^(?:이번|저번|다음|지난|첫)$/;
 const VENUE =
   /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당|(?:정부)?(?:서울|세종|과천|대전)청사)$/;
 const SHORT_ITEM = /^·..$/;
@@ -72,21 +74,28 @@ export function startsKoreanPhrase(traits: number, previous: number): boolean {
   return lettersOf(previous) === 1 && !(previous & CAPITAL);
 }
 
-/** Whether a phrase's first word only completes what stands before it: 30주년 기념, 100억 원 규모, 큰 폭. */
+/** Whether a phrase's first word only completes what stands before it: 30주년 기념, 100억 원 규모, 이번 달. */
 export function completesWordBefore(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   const { tokens, first } = sequence;
   const start = words.starts[word];
   if (start === first || gapOf(tokens[start]) === Gap.sentence || words.isJoined(word)) return false;
   const mayComplete =
     kindOf(tokens[start - TOKEN_SIZE]) > Kind.predicate && words.letters(word) < 2 * LETTERS_IN_SYLLABLE;
-  return mayComplete && COMPLETES.test(textAt(sequence, start));
+  if (!mayComplete) return false;
+  const text = textAt(sequence, start);
+  return (
+    COMPLETES.test(text) || (PERIODS.includes(text) && POINTS_TO_PERIOD.test(textAt(sequence, start - TOKEN_SIZE)))
+  );
 }
 
 /** Whether a phrase's last word, past the title, only says where to go or to look: 국토교통부 누리집, 본관 대회의실. */
 export function isVenue(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   const last = words.ends[word] - TOKEN_SIZE;
-  const mayBeVenue = words.positions[word] > TITLE_WORDS && lettersOf(sequence.tokens[last]) > 2 * LETTERS_IN_SYLLABLE;
-  return mayBeVenue && VENUE.test(textAt(sequence, last));
+  const { tokens, first } = sequence;
+  if (lettersOf(tokens[last]) <= 2 * LETTERS_IN_SYLLABLE || !VENUE.test(textAt(sequence, last))) return false;
+  if (words.positions[word] > TITLE_WORDS) return true;
+  for (let at = last; at > first; at -= TOKEN_SIZE) if (gapOf(tokens[at]) === Gap.sentence) return true;
+  return false;
 }
 
 /** Whether a word is short nouns with dots between them, and no more: 구성·운영, unlike 유해·위험작업. */

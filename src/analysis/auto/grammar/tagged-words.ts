@@ -1,7 +1,8 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
-import { ALL_CAPITALS, CAPITAL, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
+import { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
+import { Role } from './roles.ts';
 import {
   frequencyOf,
   gapOf,
@@ -11,6 +12,7 @@ import {
   kindOf,
   lettersOf,
   nameLevelOf,
+  nextTraits,
   verbLevelOf,
 } from './traits.ts';
 
@@ -97,6 +99,32 @@ export class TaggedWords {
     return lettersOf(this.traits[word]);
   }
 
+  /** The same for its last token. */
+  lastLetters({ tokens }: TokenSequence, word: number): number {
+    return lettersOf(tokens[this.ends[word] - TOKEN_SIZE]);
+  }
+
+  kind(word: number): number {
+    return kindOf(this.traits[word]);
+  }
+
+  /** The kind of the token after a word, or `Neighbour.pause`. */
+  kindAfter(sequence: TokenSequence, word: number): number {
+    return kindOf(nextTraits(sequence, this.ends[word]));
+  }
+
+  group(word: number): number {
+    return groupOf(this.traits[word]);
+  }
+
+  gapBefore(word: number): number {
+    return gapOf(this.traits[word]);
+  }
+
+  isPlural(word: number): boolean {
+    return isPlural(this.traits[word]);
+  }
+
   /** A number from 0 to 7, which is equal for words that start with the same letter. */
   initial(word: number): number {
     return initialOf(this.traits[word]);
@@ -156,6 +184,12 @@ export class TaggedWords {
   /** Whether "of", "&" or the like lies between a linked word and the one before it. */
   followsJoiner(word: number): boolean {
     return this.starts[word] > this.ends[word - 1];
+  }
+
+  /** Whether a noun comes just before a word, or before its adverb. */
+  followsNoun(word: number): boolean {
+    if (word === 0 || this.roles[word - 1] < Role.gerund || this.gapBefore(word) > Gap.pause) return false;
+    return this.starts[word] - this.ends[word - 1] <= TOKEN_SIZE;
   }
 
   /** Whether a word is an office, and the name of its holder follows. */
@@ -221,21 +255,15 @@ export class TaggedWords {
     return this.isName(word) || (this.casings[word] === Casing.sentenceStart && nameLevelOf(this.traits[word]) > 0);
   }
 
+  /** As "Braves" is, which has a capital. */
+  isOftenName(word: number): boolean {
+    return nameLevelOf(this.traits[word]) > 0;
+  }
+
   isAcronym(word: number): boolean {
     const traits = this.traits[word];
     if (!(traits & ALL_CAPITALS) || this.casings[word] !== Casing.name) return false;
     return nameLevelOf(traits) >= 2 || frequencyOf(traits) <= MOST_FREQUENT_ACRONYM || lettersOf(traits) <= 3;
-  }
-
-  /** Whether a word likely stands for a name that the text gives elsewhere, as "agency" does. */
-  standsForName(word: number): boolean {
-    const traits = this.traits[word];
-    return groupOf(traits) === Group.institution && !(traits & CAPITAL) && !isPlural(traits);
-  }
-
-  /** As in `Group.side`. */
-  isSide(word: number): boolean {
-    return groupOf(this.traits[word]) === Group.side;
   }
 
   /** Whether a word says too little to be a keyword alone. */

@@ -1,7 +1,6 @@
 import { WordFilter } from '../../word-filter.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { type CompoundSplitter, isSinoKorean } from './compounds.ts';
-import { SIDE_NOUNS } from './keywords/everyday-words.ts';
 import type { Lexicon } from './lexicon.ts';
 import { AFTER_NAMES, continuesNoun } from './noun-bounds.ts';
 import type { Reading } from './reading.ts';
@@ -14,9 +13,7 @@ const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
 const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };
-const SIDE: Usage = { ...FREQUENT, group: Group.side };
 const usages = new Map<string, Usage>();
-for (const noun of SIDE_NOUNS) usages.set(noun, SIDE);
 for (const noun of VERDICTS) usages.set(noun, OPENS_PHRASE);
 for (const noun of GENERAL_NOUNS) usages.set(noun, GENERAL);
 for (const noun of [...VAGUE_NOUNS, ...AFTER_ANY_NOUN]) usages.set(noun, VAGUE);
@@ -65,7 +62,6 @@ export function addNoun(
   // 객관적 counts as 객관, as 행복하다 counts as 행복.
   if (run[end] === '적' && morphemes[next].end === end + 1) {
     if (token.kind !== Kind.vague) token.kind = VIEWPOINTS.includes(text) ? Kind.vague : Kind.adjective;
-    if (token.usage === SIDE) token.usage = undefined;
     token.text += '적';
     return next + 1;
   }
