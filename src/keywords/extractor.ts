@@ -3,7 +3,7 @@ import { tokenCount, writtenNgrams } from '../analysis/auto/written-text.ts';
 import type { Vocabulary } from '../analysis/vocabulary.ts';
 import { type CorpusTotals, emptyVector, type Vector, type Weighting } from '../weighting/weighting.ts';
 import type { ExplainedKeyword, Keyword } from './keyword.ts';
-import { Specificities } from './padding/specificity.ts';
+import { KoreanSpecificities } from './padding/korean-specificity.ts';
 import { PhraseRanker } from './phrase-ranker.ts';
 import { ScoreQueue } from './score-queue.ts';
 
@@ -18,13 +18,13 @@ export class KeywordExtractor {
   readonly vector: Vector = emptyVector();
   private readonly weighting: Weighting;
   private readonly vocabulary: Vocabulary;
-  private readonly specificities: Specificities;
+  private readonly korean: KoreanSpecificities;
   private readonly queue = new ScoreQueue();
 
   constructor(weighting: Weighting, vocabulary: Vocabulary) {
     this.weighting = weighting;
     this.vocabulary = vocabulary;
-    this.specificities = new Specificities(vocabulary);
+    this.korean = new KoreanSpecificities(vocabulary);
   }
 
   /**
@@ -35,7 +35,7 @@ export class KeywordExtractor {
     const vector = this.weighting.weigh(analysis, df, totals, this.vector);
     const { sequence } = analysis;
     if (!sequence?.hasWords) return this.termsAt(this.heaviest(top), sequence);
-    return this.rankerFor(sequence).rank(analysis, sequence, vector, totals, top, this.specificities);
+    return this.rankerFor(sequence).rank(analysis, sequence, vector, totals, top, this.korean);
   }
 
   /** What `extract` gives, with the numbers behind each score. */
@@ -56,7 +56,7 @@ export class KeywordExtractor {
       });
     }
     const ranker = this.rankerFor(sequence);
-    return ranker.rank(analysis, sequence, vector, totals, top, this.specificities).map((keyword, i) => {
+    return ranker.rank(analysis, sequence, vector, totals, top, this.korean).map((keyword, i) => {
       const { count, indexes, factors } = ranker.evidence(i, sequence, vector, totals);
       return { ...keyword, count, words: indexes.map(wordAt), factors };
     });

@@ -2,7 +2,7 @@ import type { TokenSequence } from '../analysis/analyzer.ts';
 import type { Candidates } from './candidates.ts';
 
 const [SHORTEST_STEM, LONGEST_SUFFIX] = [5, 3];
-const [NO_KEY, COMPOUND] = [-1, -2];
+const [NO_KEY, COMPOUND] = [-100, 100];
 const LOWER_CASE_BIT = 0x20;
 
 /** The keywords chosen so far. It refuses near repeats of them. */
@@ -14,7 +14,7 @@ export class KeywordList {
   private readonly candidates: Candidates;
   /** A bit for each of its indexes, modulo 32. */
   private readonly masks: Int32Array;
-  /** Two keywords' spellings are worth comparing only if their keys are equal. */
+  /** Two keywords' spellings are worth comparing only if their keys are close. That of an English word is its length. */
   private readonly keys: Int8Array;
   /** Of a compound, without its spaces. */
   private readonly spellings: string[] = [];
@@ -41,12 +41,12 @@ export class KeywordList {
       const text = this.textOf(sequence, candidate);
       spellings[size] = first < last ? text.replaceAll(' ', '') : text;
       if (text.length > 1) key = COMPOUND;
-    } else if (first === last && tagged.letters(first) >= SHORTEST_STEM) key = tagged.initial(first);
+    } else if (first === last && tagged.letters(first) >= SHORTEST_STEM) key = tagged.letters(first);
     for (let i = 0; i < size; i++) {
       const shared = masks[i] & mask;
       if (shared === mask && this.holds(members[i], candidate)) return false;
       if (shared === masks[i] && this.holds(candidate, members[i])) return false;
-      if (keys[i] !== key || key === NO_KEY) continue;
+      if (key === NO_KEY || Math.abs(keys[i] - key) > LONGEST_SUFFIX) continue;
       if (key === COMPOUND) {
         if (overlaps(spellings[size], spellings[i])) return false;
       } else if (isDerived(this.textOf(sequence, candidate), this.textOf(sequence, members[i]))) return false;

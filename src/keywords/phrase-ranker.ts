@@ -19,8 +19,8 @@ import {
   wholenessFactor,
 } from './keyword-factors.ts';
 import { KeywordList } from './keyword-list.ts';
+import type { KoreanSpecificities } from './padding/korean-specificity.ts';
 import { MOST_PADDING_ODDS, paddingOdds } from './padding/padding-odds.ts';
-import type { Specificities } from './padding/specificity.ts';
 import { ScoreQueue } from './score-queue.ts';
 import { isBrief, isNoKoreanKeyword, isOnlyMentioned, isSubject, isWeak, isWeakPhrase } from './weak-words.ts';
 
@@ -69,7 +69,7 @@ export class PhraseRanker {
     vector: Vector,
     totals: CorpusTotals,
     top: number,
-    specificities: Specificities,
+    korean: KoreanSpecificities,
   ): Keyword[] => {
     const { queue, list } = this;
     const threshold = fillerThreshold(totals);
@@ -82,7 +82,7 @@ export class PhraseRanker {
     if (queue.size === 0) this.score(sequence, 0, size, vector, totals, NO_THRESHOLD);
     list.size = 0;
     const { scores } = list;
-    this.fill(sequence, vector, top, specificities);
+    this.fill(analysis, sequence, top, korean);
     if (list.size === top) this.addSubjects(sequence);
     if (list.size > 0) this.scale = highestWeight(vector) / scores[0];
     // The texts are read last, in a loop whose waits for memory overlap.
@@ -94,10 +94,10 @@ export class PhraseRanker {
 
   /** Lists the best of the queue that are no padding. If all are, the list has the one that is least so. */
   private readonly fill = (
+    analysis: Analysis,
     sequence: TokenSequence,
-    vector: Vector,
     top: number,
-    specificities: Specificities,
+    korean: KoreanSpecificities,
   ): void => {
     const { candidates, queue, list } = this;
     let best = 0;
@@ -110,7 +110,7 @@ export class PhraseRanker {
       best ||= score;
       const isNoun = candidates.counts[candidate] > 0;
       if (!isNoun && (nouns >= ENOUGH_NOUNS || list.size > ENOUGH_NOUNS)) continue;
-      const odds = paddingOdds(candidates, candidate, score / best, sequence, vector, specificities);
+      const odds = paddingOdds(candidates, candidate, score / best, analysis, sequence, korean);
       if (odds <= MOST_PADDING_ODDS) nouns += +(list.admit(sequence, candidate, score) && isNoun);
       else if (odds < spareOdds) {
         spare = candidate;

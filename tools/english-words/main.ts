@@ -1,5 +1,6 @@
 // Makes src/analysis/auto/english/word-table.txt, whose format word-table.ts describes. docs/development.md has the steps.
 import { writeFileSync } from 'node:fs';
+import { readSpecificities, Specificity } from '../../src/analysis/auto/specificity.ts';
 import { resolveStopWords } from '../../src/analysis/stop-words.ts';
 import * as corrections from './corrections.ts';
 import { type PartOfSpeech, readUsage, readWordNet } from './sources.ts';
@@ -22,6 +23,7 @@ const FUNCTION_WORDS = resolveStopWords({ stopWords: 'english' });
 if (process.argv.length !== 4) throw new Error('Give the dict folder of WordNet and the data folder of spaCy.');
 const lemmas = readWordNet(process.argv[2]);
 const usages = readUsage(process.argv[3]);
+const specificities = readSpecificities(new URL('./specificity.txt', import.meta.url));
 const entries = new Map<string, Entry>();
 const pairs = (list: readonly string[]): string[][] => list.map((entry) => entry.split(':'));
 const irregular = new Map(pairs(corrections.IRREGULAR_VERBS).map(([base, ...forms]) => [base, forms]));
@@ -205,7 +207,8 @@ function lineOf([word, { letter, base, verbShare }]: [string, Entry]): string {
   const singular = word.endsWith('ings') ? word.slice(0, -1) : base;
   const use = letter === 'p' ? Math.max(useOf(word), useOf(singular)) : useOf(word);
   const frequency = clamp(2 * Math.log10(use) - 4, 0, 7);
-  return `${word} ${letter}${verbLevel}${frequency}${nameLevel(word)}${base === word ? '' : base}\n`;
+  const specificity = specificities.get(base) ?? Specificity.unrated;
+  return `${word} ${letter}${verbLevel}${frequency}${nameLevel(word)}${specificity}${base === word ? '' : base}\n`;
 }
 
 /** Such as "longterm", which few people write as one word. */

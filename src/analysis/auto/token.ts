@@ -114,6 +114,8 @@ export interface Usage {
   /** 0 for a common word, 1 if it is often a name too, 2 if mostly, and 3 if always. */
   readonly nameLevel: number;
   readonly group: number;
+  /** As in `Specificity`. */
+  readonly specificity: number;
 }
 
 /** A part of a written word that gives at most one term: "real-time" has two, and so has 금리인상을. */

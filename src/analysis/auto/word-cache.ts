@@ -1,5 +1,6 @@
 import { unitAt } from '../code-units.ts';
 import { HASH_SEED, hashUnit, type Vocabulary, withRoom } from '../vocabulary.ts';
+import { Specificity } from './specificity.ts';
 import type { Usage, Word } from './token.ts';
 
 const MOST_WORDS = 400_000;
@@ -15,9 +16,8 @@ const LAST_DIGIT_UNIT = 0x39;
 export const GAP_MASK = 7;
 export const KIND_SHIFT = 3;
 export const KIND_MASK = 63;
-/** The low bits of its first code unit, which are the same for a capital and a small letter. */
-export const INITIAL_SHIFT = 9;
-export const INITIAL_MASK = 7;
+/** That of its `Usage`, in 3 bits. */
+export const SPECIFICITY_SHIFT = 9;
 export const CAPITAL = 1 << 12;
 export const ALL_CAPITALS = 1 << 13;
 export const SYLLABIC = 1 << 14;
@@ -25,11 +25,12 @@ export const POSSESSIVE = 1 << 15;
 /** Its length up to 15, with a syllable as long as the letters that would spell it. */
 export const LETTERS_SHIFT = 16;
 export const LETTERS_MASK = 15;
-/** The fields of its `Usage`, with 3, 3, 2 and 4 bits. */
+/** The other fields of its `Usage`, with 3, 3, 2 and 4 bits. */
 export const VERB_LEVEL_SHIFT = 20;
 export const FREQUENCY_SHIFT = 23;
 export const NAME_LEVEL_SHIFT = 26;
 export const GROUP_SHIFT = 28;
+const NO_USAGE = Specificity.unrated << SPECIFICITY_SHIFT;
 /** A token is its traits, its term and the index of its text. */
 export const TOKEN_SIZE = 3;
 export const NO_TERM = -1;
@@ -95,7 +96,7 @@ export class WordCache {
       // A digit cannot be a capital, but "49ers" is written as a name all the same.
       const isNameWithDigit = usage?.nameLevel === 3 && unitAt(text, 0) <= LAST_DIGIT_UNIT;
       const shape = shapeOf(text) | (isPossessive ? POSSESSIVE : 0) | (isNameWithDigit ? CAPITAL : 0);
-      records[at++] = gap | (kind << KIND_SHIFT) | shape | (usage ? packed(usage, (shape & CAPITAL) !== 0) : 0);
+      records[at++] = gap | (kind << KIND_SHIFT) | shape | (usage ? packed(usage, (shape & CAPITAL) !== 0) : NO_USAGE);
       const id = term === '' ? NO_TERM : vocabulary.intern(term);
       records[at++] = id;
       // A Korean noun comes in many spellings. With one string for all, there is less to collect and to wait for.
@@ -132,10 +133,11 @@ export class WordCache {
   }
 }
 
-function packed({ verbLevel, frequency, nameLevel, group }: Usage, hasCapital: boolean): number {
+function packed({ verbLevel, frequency, nameLevel, group, specificity }: Usage, hasCapital: boolean): number {
   // Without a capital, only a word that is always a name is one.
   const asName = hasCapital || nameLevel === 3 ? nameLevel : 0;
   return (
+    (specificity << SPECIFICITY_SHIFT) |
     (verbLevel << VERB_LEVEL_SHIFT) |
     (frequency << FREQUENCY_SHIFT) |
     (asName << NAME_LEVEL_SHIFT) |
@@ -159,6 +161,5 @@ function shapeOf(text: string): number {
   }
   const letters = Math.min(LETTERS_MASK, Math.round(length + syllables * (LETTERS_IN_SYLLABLE - 1)));
   const casing = cases === CAPITAL ? CAPITAL | ALL_CAPITALS : cases & CAPITAL;
-  const initial = length === 0 ? 0 : unitAt(text, 0) & INITIAL_MASK;
-  return (initial << INITIAL_SHIFT) | (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
+  return (letters << LETTERS_SHIFT) | (syllables > 0 ? SYLLABIC : 0) | casing;
 }

@@ -1,105 +1,104 @@
-import type { TokenSequence } from '../../analysis/analyzer.ts';
-import type { TaggedWords } from '../../analysis/auto/grammar/tagged-words.ts';
+import type { Analysis, TokenSequence } from '../../analysis/analyzer.ts';
+import { Casing, type TaggedWords } from '../../analysis/auto/grammar/tagged-words.ts';
+import {
+  frequencyOf,
+  gapOf,
+  groupOf,
+  kindOf,
+  lettersOf,
+  nameLevelOf,
+  nextTraits,
+  specificityOf,
+} from '../../analysis/auto/grammar/traits.ts';
+import { Specificity } from '../../analysis/auto/specificity.ts';
 import { Gap, Group, Kind } from '../../analysis/auto/token.ts';
-import type { Vector } from '../../weighting/weighting.ts';
+import { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../../analysis/auto/word-cache.ts';
 import { type Candidates, MOST_WORDS_IN_NOTE } from '../candidates.ts';
 import { isBrief } from '../weak-words.ts';
-import { WEIGHTS } from './signs.ts';
-import { MOST_SPECIFIC, type Specificities, UNKNOWN } from './specificity.ts';
+import type { KoreanSpecificities } from './korean-specificity.ts';
+import { COLUMNS, DOUBLINGS, POINTS } from './signs.ts';
 
 /** One to two: a bad keyword costs its reader about twice what a good one gives. */
 export const MOST_PADDING_ODDS: number = Math.log(1 / 2);
 
-const [ENOUGH_SPECIFICITY, ENOUGH_LETTERS, LATEST] = [14, 10, 7];
-/** On the scale of specificity. */
-const [MOST_IN_EMPTY_WORD, MOST_IN_GENERAL_VERB, MOST_IN_SCRAP] = [1, 3, 5];
-const MOST_LETTERS_IN_SCRAP = 3;
 const [NEVER, ALWAYS] = [-20, 20];
+const MOST_LETTERS_IN_SCRAP = 3;
 
-/** Sorts of kind, as bits. */
-const [NOUN_LIKE, GOES_ON, VERBAL, AUXILIARY] = [1, 2, 4, 8];
-const SORTS = new Uint8Array(64).fill(GOES_ON, Kind.noun, Kind.gerund + 1);
-// One that may be a verb was found to be one.
-SORTS.fill(0, Kind.nounOrVerb, Kind.pluralOrVerb + 1);
-for (const kind of [Kind.adjective, Kind.adjectiveOrNoun, Kind.action]) SORTS[kind] |= NOUN_LIKE;
-for (const kind of [Kind.action, Kind.predicate, Kind.vague, Kind.adverb]) SORTS[kind] |= VERBAL;
-for (const kind of [Kind.be, Kind.have, Kind.modal, Kind.relative]) SORTS[kind] |= AUXILIARY;
-
-/** The log odds that a reader would reject a candidate: that it is too general, beside the point, or misread. */
+/**
+ * The log odds that a reader would reject a candidate as too general, beside the point or misread. Most signs are numbers
+ * and not branches, which would be mispredicted.
+ */
 export function paddingOdds(
-  { parents, indexes, counts, firsts, shown, lengths, tagged }: Candidates,
+  { parents, counts, firsts, shown, lengths, tagged }: Candidates,
   candidate: number,
   shareOfBest: number,
+  analysis: Analysis,
   sequence: TokenSequence,
-  vector: Vector,
-  specificities: Specificities,
+  korean: KoreanSpecificities,
 ): number {
+  const { tokens } = sequence;
   const first = shown[candidate];
   const last = first + lengths[candidate] - 1;
-  const head = specificities.of(vector.terms[indexes[candidate]]);
+  const end = tagged.ends[last];
   let total = 0;
   let repeated = 0;
-  let highest = 0;
-  for (let link = candidate; link >= 0; link = parents[link]) {
-    const rating = specificities.of(vector.terms[indexes[link]]);
-    const specificity = Math.min(rating, MOST_SPECIFIC);
-    total += specificity;
-    repeated += specificity * +(vector.counts[indexes[link]] > 1);
-    highest = Math.max(highest, rating);
+  let head = 0;
+  /** A bit for each specificity among its terms. */
+  let found = 0;
+  for (let at = tagged.starts[first]; at < end; at += TOKEN_SIZE) {
+    const index = tokens[at + 1];
+    if (index === NO_TERM) continue;
+    head = tokens[at] & SYLLABIC ? korean.of(analysis.terms[index]) : specificityOf(tokens[at]);
+    total += POINTS[head];
+    repeated += POINTS[head] * +(analysis.counts[index] > 1);
+    found |= 1 << head;
   }
-  if (counts[candidate] === 0) {
-    // The vaguest verbs are unrated, since they are candidates only with a denial or as in 볼만하다.
-    const isTelling = highest > MOST_SPECIFIC ? !tagged.isJoined(first) : highest > MOST_IN_GENERAL_VERB;
-    return isTelling || saysWhatFailed(tagged, first) ? NEVER : ALWAYS;
-  }
+  if (counts[candidate] === 0) return isTellingVerb(tagged, first, found) ? NEVER : ALWAYS;
+  const start = tagged.traits[first];
+  const finish = tagged.traits[last];
+  const isKorean = +(((start | finish) & SYLLABIC) !== 0);
   // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
-  if (tagged.isSyllabic(last) && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
-  const isKorean = tagged.isSyllabic(first) || tagged.isSyllabic(last);
-  const weights = WEIGHTS[2 * +isKorean + +(parents[candidate] >= 0)];
+  if (isKorean && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
+  const { weights, bySpecificity, byRepeated, byKind, byKindAfter, byFirstKind, byFirstGroup } =
+    COLUMNS[2 * isKorean + +(parents[candidate] >= 0)];
   // A name is no rarer or vaguer for being spelled as a word is.
-  const startsInWord = +(isKorean || !tagged.isName(first));
-  const endsInWord = +(isKorean || !(tagged.isName(last) || tagged.hasNumber(last)));
+  const startsInWord = isKorean | (+(nameLevelOf(start) < 2) & +(tagged.casings[first] !== Casing.name));
+  const endsInWord =
+    isKorean |
+    (+(nameLevelOf(finish) < 2) & +(tagged.casings[last] !== Casing.name) & +(groupOf(finish) !== Group.withNumber));
   const isArticle = +(tagged.allWords > MOST_WORDS_IN_NOTE);
-  const kind = tagged.kind(last);
-  const after = tagged.kindAfter(sequence, last);
-  const group = tagged.group(first);
-  const isName = isKorean ? +(tagged.group(last) === Group.nameStart) : 1 - (startsInWord | endsInWord);
-  const isShort = tagged.lastLetters(sequence, last) <= MOST_LETTERS_IN_SCRAP;
-  const isScrap = isShort && !tagged.isAcronym(last) && (head <= MOST_IN_SCRAP || head > MOST_SPECIFIC);
-  const isEmptyHead = +(head <= MOST_IN_EMPTY_WORD);
+  const isShort = +(lettersOf(tokens[end - TOKEN_SIZE]) <= MOST_LETTERS_IN_SCRAP) & +((finish & ALL_CAPITALS) === 0);
   return (
-    weights.base +
-    weights.specificity * Math.min(total, ENOUGH_SPECIFICITY) +
-    weights.repeatedSpecificity * Math.min(repeated, ENOUGH_SPECIFICITY) +
+    bySpecificity[total] +
+    byRepeated[repeated] +
+    byKind[kindOf(finish)] +
+    byKindAfter[kindOf(nextTraits(sequence, end))] +
+    byFirstKind[kindOf(start)] * startsInWord +
+    byFirstGroup[groupOf(start)] +
     weights.count * (31 - Math.clz32(counts[candidate])) +
-    weights.vagueness * Math.max(0, MOST_SPECIFIC - total) +
-    weights.emptyHead * (isEmptyHead & endsInWord) +
-    weights.generalStart * (+(group === Group.general) | +(group === Group.remark)) +
-    weights.unrated * (+(highest > MOST_SPECIFIC) & startsInWord & endsInWord) +
-    weights.unknown * (+(highest === UNKNOWN) & ~isArticle) +
-    weights.name * isName +
-    weights.mayBeName * (+tagged.isOftenName(last) & endsInWord) +
-    weights.frequency * tagged.frequency(last) * endsInWord +
-    weights.letters * Math.min(tagged.letters(first), ENOUGH_LETTERS) +
-    weights.scrap * +isScrap +
+    weights.emptyHead * (+(head === Specificity.none) & endsInWord) +
+    weights.unrated * (+(found >= 1 << Specificity.unrated) & startsInWord & endsInWord) +
+    weights.unknown * ((found >> Specificity.unknown) & ~isArticle) +
+    weights.name * ((1 - (startsInWord | endsInWord)) | (isKorean & +(groupOf(finish) === Group.nameStart))) +
+    weights.mayBeName * (+(nameLevelOf(finish) > 0) & endsInWord) +
+    weights.frequency * (frequencyOf(finish) * endsInWord) +
+    weights.letters * lettersOf(start) +
+    weights.scrap * (isShort & +(head !== Specificity.high) & +(head !== Specificity.full)) +
     weights.spaces * (last - first) +
     weights.joined * (+tagged.isJoined(last) & endsInWord) +
-    weights.nounLike * +((SORTS[kind] & NOUN_LIKE) !== 0) +
-    weights.pluralStart * (+tagged.isPlural(first) & startsInWord) +
-    weights.subject * (+(kind === Kind.lastNoun) | +((SORTS[after] & AUXILIARY) !== 0)) +
-    weights.beforeNoun * +((SORTS[after] & GOES_ON) !== 0) +
-    weights.beforeVerb * +((SORTS[after] & VERBAL) !== 0) +
-    weights.beforeOf * tagged.beforeOf[last] +
-    weights.afterBracket * +(tagged.gapBefore(first) === Gap.bracket) +
-    weights.lateness * Math.min(32 - Math.clz32(tagged.positions[firsts[candidate]]), LATEST) +
+    weights.afterBracket * +(gapOf(start) === Gap.bracket) +
+    weights.lateness * DOUBLINGS[Math.clz32(tagged.positions[firsts[candidate]])] +
     weights.score * shareOfBest +
     weights.article * isArticle +
     weights.table * +tagged.isTable
   );
 }
 
-/** Whether a verb follows its subject, or is denied and follows any noun: 가격이 내렸어요, 로그인 안 돼요. */
-function saysWhatFailed(tagged: TaggedWords, verb: number): boolean {
-  if (!tagged.followsNoun(verb)) return false;
-  return tagged.isJoined(verb) || tagged.kind(verb - 1) === Kind.lastNoun;
+/** Whether a verb or an adjective gives a verdict or tells a fault. `found` has a bit for the specificity of each term. */
+function isTellingVerb(tagged: TaggedWords, verb: number, found: number): boolean {
+  const isDenied = tagged.isJoined(verb);
+  // Any verb may be a complaint: 가격이 내렸어요, 로그인 안 돼요.
+  if (tagged.followsNoun(verb) && (isDenied || kindOf(tagged.traits[verb - 1]) === Kind.lastNoun)) return true;
+  // The vaguest verbs are unrated, since they are candidates only with a denial or as in 볼만하다.
+  return found >= 1 << Specificity.unrated ? !isDenied : found >= 1 << Specificity.middling;
 }

@@ -1,3 +1,6 @@
+import { Specificity } from '../../analysis/auto/specificity.ts';
+import { Group, Kind } from '../../analysis/auto/token.ts';
+
 type Row = readonly [englishWord: number, englishPhrase: number, koreanWord: number, koreanPhrase: number];
 
 /**
@@ -6,60 +9,109 @@ type Row = readonly [englishWord: number, englishPhrase: number, koreanWord: num
  */
 const SIGNS = {
   /** For an English phrase it is 0.4 below its fit, since general words often make a technical term: "flow control". */
-  base: [-0.07, -1.34, -0.04, -1.56],
-  /** For each point of its terms' specificity, up to `ENOUGH_SPECIFICITY`. */
-  specificity: [-0.53, -0.1, -0.32, -0.01],
+  base: [-0.29, -1.51, -0.17, -1.78],
+  /** For each point of its terms' specificity, up to `ENOUGH_POINTS`. */
+  specificity: [-1, -0.18, -0.62, -0.01],
   /** The same again, of those terms that the text repeats. */
-  repeatedSpecificity: [-0.1, -0.07, -0.24, -0.09],
+  repeatedSpecificity: [-0.18, -0.13, -0.42, -0.17],
   /** For each doubling of its count. */
-  count: [0.02, -0.25, 0.38, -0.32],
+  count: [-0.04, -0.26, 0.36, -0.31],
   /** For each point that they lack of one specific word: "current price". */
-  vagueness: [-0.06, 0.13, 0.01, 0.25],
+  vagueness: [-0.15, 0.27, -0.04, 0.46],
   /** Its last term fits nearly any subject. */
-  emptyHead: [0.05, 0.24, 0.75, 0.38],
+  emptyHead: [0.2, 0.27, 0.84, 0.38],
   /** Its first word is general, or only comments. */
-  generalStart: [1.27, 0.51, 0.22, 0.58],
-  unrated: [2.02, 0.54, 0.71, 0.46],
+  generalStart: [1.31, 0.53, 0.29, 0.66],
+  unrated: [1.87, 0.5, 0.72, 0.44],
   /** In a note, a Korean word that the lexicon lacks is often misspelt. */
-  unknown: [0, 0, 1.01, 0.7],
+  unknown: [0, 0, 0.99, 0.68],
   /** All of it is an English name, or it ends in the name of a Korean person. */
-  name: [1.14, -0.41, -1.09, 0.14],
+  name: [1.04, -0.45, -1.18, 0.14],
   /** Its last word has a capital, and is often a name. */
-  mayBeName: [0.07, -0.31, 0, 0.49],
+  mayBeName: [0.05, -0.34, 0, 0.51],
   /** For each step of its last word's `Usage.frequency`. */
-  frequency: [0.3, 0.01, 0.05, -0.03],
-  /** For each letter of its first word, up to `ENOUGH_LETTERS`. */
-  letters: [-0.07, -0.05, -0.18, -0.08],
+  frequency: [0.31, 0.01, 0.06, -0.03],
+  /** For each letter of its first word. */
+  letters: [-0.05, -0.05, -0.15, -0.04],
   /** It ends in one syllable, or in up to three letters that are no acronym. */
-  scrap: [0.45, 0.5, -0.36, 1.2],
+  scrap: [0.57, 0.57, -0.35, 1.21],
   /** For each space within it. */
-  spaces: [0, 0.26, 0, 0.25],
+  spaces: [0, 0.23, 0, 0.26],
   /** Its last word is a compound, or has a hyphen. */
-  joined: [0.45, 0.93, 1, -0.01],
+  joined: [0.47, 0.92, 0.69, -0.07],
   /** It ends in what may be an adjective, or in a Korean noun that is used as a verb. */
-  nounLike: [0.67, 0.63, 0, 0.14],
+  nounLike: [0.7, 0.65, 0, 0.14],
   /** It starts with a plural, so the next word may be its verb. */
-  pluralStart: [-0.38, 0.68, 0, 0],
+  pluralStart: [-0.38, 0.71, 0, 0],
   /** It is the subject of "is", "has", "can" or the like, or has a subject's particle. */
-  subject: [-0.75, -0.42, -0.48, -0.54],
+  subject: [-0.75, -0.41, -0.47, -0.53],
   /** A noun or an adjective follows at once, so it may have been cut. */
-  beforeNoun: [0.17, 1, 0.63, 0.68],
+  beforeNoun: [0.12, 1, 0.63, 0.68],
   /** So does an adverb, or a Korean verb that it may make an idiom with. */
-  beforeVerb: [-0.34, -0.03, 0.67, 0.53],
-  beforeOf: [0.98, 0.39, 0, 0],
-  afterBracket: [0.02, -0.05, 0.21, 0.94],
+  beforeVerb: [-0.37, -0.01, 0.67, 0.54],
+  beforeOf: [1, 0.42, 0, 0],
+  afterBracket: [0.04, -0.06, 0.23, 0.93],
   /** For each doubling of the words before it, up to `LATEST`. */
   lateness: [0.27, 0.06, 0.29, 0.06],
   /** Times its share of the best score. */
-  score: [-0.47, -0.98, -0.28, -0.67],
+  score: [-0.49, -0.95, -0.31, -0.7],
   /** Its text is longer than a note. */
-  article: [0.75, 0.37, 1.08, 0.48],
-  table: [0.87, 0.65, -0.26, 0.17],
+  article: [0.75, 0.38, 0.98, 0.46],
+  table: [0.86, 0.66, -0.24, 0.18],
 } satisfies Record<string, Row>;
 
-export type Weights = Record<keyof typeof SIGNS, number>;
+type Weights = Record<keyof typeof SIGNS, number>;
+
+/** By specificity. A word that was not rated counts as fully specific, and has a sign of its own. */
+export const POINTS: Uint8Array = Uint8Array.of(0, 1, 2, 3, 4, 4, 4);
+const ENOUGH_POINTS = 7;
+/** More than the longest keyword has. */
+const MOST_POINTS = 512;
+const LATEST = 7;
+/** By the leading zeros of a number of words: its binary digits, up to `LATEST`. */
+export const DOUBLINGS: Uint8Array = new Uint8Array(33).map((_, zeros) => Math.min(32 - zeros, LATEST));
+
+/** A column's weights. Those of signs that depend on one small number are summed in a table by that number. */
+interface Column {
+  readonly weights: Weights;
+  readonly bySpecificity: Float64Array;
+  readonly byRepeated: Float64Array;
+  readonly byKind: Float64Array;
+  readonly byKindAfter: Float64Array;
+  readonly byFirstKind: Float64Array;
+  readonly byFirstGroup: Float64Array;
+}
+
+function tableOf(...rows: [weight: number, indexes: number[]][]): Float64Array {
+  const table = new Float64Array(64);
+  for (const [weight, indexes] of rows) for (const index of indexes) table[index] = weight;
+  return table;
+}
+
+export function columnOf(weights: Weights): Column {
+  const byPoints = (formula: (points: number) => number): Float64Array =>
+    new Float64Array(MOST_POINTS).map((_, points) => formula(Math.min(points, ENOUGH_POINTS)));
+  const adjectives = [Kind.adjective, Kind.adjectiveOrNoun];
+  return {
+    weights,
+    bySpecificity: byPoints(
+      (points) =>
+        weights.base + weights.specificity * points + weights.vagueness * Math.max(0, Specificity.full - points),
+    ),
+    byRepeated: byPoints((points) => weights.repeatedSpecificity * points),
+    byKind: tableOf([weights.nounLike, [...adjectives, Kind.action]], [weights.subject, [Kind.lastNoun]]),
+    byKindAfter: tableOf(
+      [weights.beforeNoun, [Kind.noun, Kind.plural, Kind.lastNoun, Kind.loanword, ...adjectives, Kind.gerund]],
+      [weights.beforeVerb, [Kind.action, Kind.predicate, Kind.vague, Kind.adverb]],
+      [weights.subject, [Kind.be, Kind.have, Kind.modal, Kind.relative]],
+      [weights.beforeOf, [Kind.of]],
+    ),
+    byFirstKind: tableOf([weights.pluralStart, [Kind.plural, Kind.pluralOrVerb]]),
+    byFirstGroup: tableOf([weights.generalStart, [Group.general, Group.remark]]),
+  };
+}
 
 /** In the order of a `Row`. */
-export const WEIGHTS: readonly Weights[] = [0, 1, 2, 3].map(
-  (column) => Object.fromEntries(Object.entries(SIGNS).map(([sign, row]) => [sign, row[column]])) as Weights,
+export const COLUMNS: readonly Column[] = [0, 1, 2, 3].map((column) =>
+  columnOf(Object.fromEntries(Object.entries(SIGNS).map(([sign, row]) => [sign, row[column]])) as Weights),
 );

@@ -1,4 +1,5 @@
 import { WordFilter } from '../../word-filter.ts';
+import { Specificity } from '../specificity.ts';
 import { Group, Kind } from '../token.ts';
 import { lookUp, type Reading, reading } from './word-table.ts';
 import { HYPHENATED_TERMS, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
@@ -47,15 +48,15 @@ function listedReadings(functionWords: Iterable<string>): Map<string, Reading> {
       const hasPlural = kind === Kind.vague || kind === Kind.unit || kind === Kind.weekday;
       for (const form of hasPlural ? [word, ...pluralsOf(word)] : [word]) {
         const base = kind < Kind.stop ? (lookUp(form)?.base ?? word) : word;
-        listed.set(form, reading(base, kind, 0, 7));
+        listed.set(form, reading(base, kind, 0, 7, 0, Group.none, Specificity.none));
       }
     }
   }
   for (const [name, words] of Object.entries(WORDS_BY_GROUP)) {
     const group = Group[name as keyof typeof Group];
     for (const form of words.flatMap((word) => [word, ...pluralsOf(word)])) {
-      const { base, kind, verbLevel, frequency, nameLevel } = readingOf(form);
-      listed.set(form, reading(base, kind, verbLevel, frequency, nameLevel, group));
+      const { base, kind, verbLevel, frequency, nameLevel, specificity } = readingOf(form);
+      listed.set(form, reading(base, kind, verbLevel, frequency, nameLevel, group, specificity));
     }
   }
   for (const [word, base] of HYPHENATED_TERMS)

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unitAt } from '../../code-units.ts';
 import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
+import { Specificity } from '../specificity.ts';
 import { Group, Kind, type Usage } from '../token.ts';
 
 export interface Reading extends Usage {
@@ -10,12 +11,20 @@ export interface Reading extends Usage {
 }
 
 /** Every reading is made here, so that V8 sees objects of one shape. */
-export function reading(base: string, kind: number, verbLevel = 0, frequency = 0, nameLevel = 0, group = 0): Reading {
-  return { base, kind, verbLevel, frequency, nameLevel, group };
+export function reading(
+  base: string,
+  kind: number,
+  verbLevel = 0,
+  frequency = 0,
+  nameLevel = 0,
+  group = 0,
+  specificity: number = Specificity.unrated,
+): Reading {
+  return { base, kind, verbLevel, frequency, nameLevel, group, specificity };
 }
 
 const [NEWLINE, SPACE, ZERO, UNCHANGING] = Buffer.from('\n 0u');
-const FIELDS = 4;
+const FIELDS = 5;
 const LINE_MASK = (1 << 22) - 1;
 const SLOT_BITS = 17;
 const BY_LETTER: Record<string, number> = {
@@ -33,9 +42,9 @@ const BY_LETTER: Record<string, number> = {
 const KINDS = Uint8Array.from({ length: 0x80 }, (_, code) => BY_LETTER[String.fromCharCode(code)] ?? 0);
 
 /**
- * Some 75,000 forms of English words, which tools/english-words makes. A line such as `faces p270face` has the form, a
- * letter of `BY_LETTER`, the verb level, frequency and name level of `Usage`, and the base if it differs. A `Map` of them would
- * take ten times as long to load.
+ * Some 75,000 forms of English words, which tools/english-words makes. A line such as `faces p2702face` has the form, a
+ * letter of `BY_LETTER`, the verb level, frequency, name level and specificity of `Usage`, and the base if it differs. A `Map` of
+ * them would take ten times as long to load.
  */
 class WordTable {
   private readonly bytes = readFileSync(new URL('./word-table.txt', import.meta.url));
@@ -84,7 +93,7 @@ class WordTable {
     const base =
       end === start ? word : shared === end - start ? word.slice(0, shared) : bytes.toString('latin1', start, end);
     const group = bytes[at] === UNCHANGING ? Group.unchanging : Group.none;
-    return reading(base, kind, verbLevel, bytes[at + 2] - ZERO, bytes[at + 3] - ZERO, group);
+    return reading(base, kind, verbLevel, bytes[at + 2] - ZERO, bytes[at + 3] - ZERO, group, bytes[at + 4] - ZERO);
   }
 }
 

@@ -3,18 +3,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, NO_TERM, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
 import { Role } from './roles.ts';
-import {
-  frequencyOf,
-  gapOf,
-  groupOf,
-  initialOf,
-  isPlural,
-  kindOf,
-  lettersOf,
-  nameLevelOf,
-  nextTraits,
-  verbLevelOf,
-} from './traits.ts';
+import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
 
 /** What a word's capitals mean. */
 export enum Casing {
@@ -99,37 +88,6 @@ export class TaggedWords {
     return lettersOf(this.traits[word]);
   }
 
-  /** The same for its last token. */
-  lastLetters({ tokens }: TokenSequence, word: number): number {
-    return lettersOf(tokens[this.ends[word] - TOKEN_SIZE]);
-  }
-
-  kind(word: number): number {
-    return kindOf(this.traits[word]);
-  }
-
-  /** The kind of the token after a word, or `Neighbour.pause`. */
-  kindAfter(sequence: TokenSequence, word: number): number {
-    return kindOf(nextTraits(sequence, this.ends[word]));
-  }
-
-  group(word: number): number {
-    return groupOf(this.traits[word]);
-  }
-
-  gapBefore(word: number): number {
-    return gapOf(this.traits[word]);
-  }
-
-  isPlural(word: number): boolean {
-    return isPlural(this.traits[word]);
-  }
-
-  /** A number from 0 to 7, which is equal for words that start with the same letter. */
-  initial(word: number): number {
-    return initialOf(this.traits[word]);
-  }
-
   /** As in `Usage`. */
   frequency(word: number): number {
     return frequencyOf(this.traits[word]);
@@ -188,7 +146,7 @@ export class TaggedWords {
 
   /** Whether a noun comes just before a word, or before its adverb. */
   followsNoun(word: number): boolean {
-    if (word === 0 || this.roles[word - 1] < Role.gerund || this.gapBefore(word) > Gap.pause) return false;
+    if (word === 0 || this.roles[word - 1] < Role.gerund || gapOf(this.traits[word]) > Gap.pause) return false;
     return this.starts[word] - this.ends[word - 1] <= TOKEN_SIZE;
   }
 
@@ -253,11 +211,6 @@ export class TaggedWords {
   /** As "Apple" may be at the start of a sentence. */
   mayBeName(word: number): boolean {
     return this.isName(word) || (this.casings[word] === Casing.sentenceStart && nameLevelOf(this.traits[word]) > 0);
-  }
-
-  /** As "Braves" is, which has a capital. */
-  isOftenName(word: number): boolean {
-    return nameLevelOf(this.traits[word]) > 0;
   }
 
   isAcronym(word: number): boolean {

@@ -7,13 +7,12 @@ import {
   FREQUENCY_SHIFT,
   GAP_MASK,
   GROUP_SHIFT,
-  INITIAL_MASK,
-  INITIAL_SHIFT,
   KIND_MASK,
   KIND_SHIFT,
   LETTERS_MASK,
   LETTERS_SHIFT,
   NAME_LEVEL_SHIFT,
+  SPECIFICITY_SHIFT,
   SYLLABIC,
   VERB_LEVEL_SHIFT,
 } from '../word-cache.ts';
@@ -26,7 +25,7 @@ const PAUSE_TRAITS = Neighbour.pause << KIND_SHIFT;
 
 export const gapOf = (traits: number): number => traits & GAP_MASK;
 export const kindOf = (traits: number): number => (traits >> KIND_SHIFT) & KIND_MASK;
-export const initialOf = (traits: number): number => (traits >> INITIAL_SHIFT) & INITIAL_MASK;
+export const specificityOf = (traits: number): number => (traits >> SPECIFICITY_SHIFT) & 7;
 export const lettersOf = (traits: number): number => (traits >> LETTERS_SHIFT) & LETTERS_MASK;
 export const verbLevelOf = (traits: number): number => (traits >> VERB_LEVEL_SHIFT) & 7;
 export const frequencyOf = (traits: number): number => (traits >> FREQUENCY_SHIFT) & 7;

@@ -2,7 +2,7 @@ import { wordList } from '../../stop-words.ts';
 import { Group, type Usage } from '../token.ts';
 
 /** Of a word that says too little to be a keyword alone. A verb still is one, in a text that has no other. */
-export const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general };
+export const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general, specificity: 0 };
 
 /** Nouns of time, place and manner, which fit any subject. They are terms, but no keywords by themselves. */
 export const VAGUE_NOUNS: readonly string[] = wordList(`
