@@ -198,6 +198,8 @@ describe('accents and hyphens', () => {
     ['Vitamin A', 'Vitamin A, vitamin'],
     ['Spider-Man', 'spiderman, spider man'],
     ['health care', 'health-care'],
+    ['A/B test', 'a/b, A/B'],
+    ['slow i/o', 'I/O, "slow I/O"'],
     ['realtime', 'real-time, real time'],
   ])('finds %s by %s', (text, queries) => {
     for (const query of queries.split(', ')) expect(vectorizer.matcher(query)(`News about ${text}`), query).toBe(true);
@@ -311,6 +313,13 @@ describe('grammar', () => {
     ['Ohio Police Chief Testifies', 'Ohio Police Chief'],
     ['The exchange rate fluctuates', 'exchange rate'],
     ['Login page times out', 'Login page'],
+    ['Supreme Court Rules for Germany', 'Supreme Court; Germany'],
+    ['California Braces for Wildfires', 'California; Wildfires'],
+    ['Georgia restricts voting rights in emerging markets', 'Georgia; voting rights; emerging markets'],
+    ['Protests Disrupt Paris Fashion Week', 'Protests; Paris Fashion Week'],
+    ['Teachers dread the school year', 'Teachers; school year'],
+    ['She left the hospital hours later', 'hospital'],
+    ['The A/B test slowed disk I/O', 'A/B test; disk I/O'],
     ['Search returns stale results', 'Search; stale results'],
     ['They blame voters who would defund libraries', 'voters; libraries'],
     ['Some fear that rents will rise', 'rents'],

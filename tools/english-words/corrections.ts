@@ -89,13 +89,18 @@ export const NOUNS: readonly string[] = wordList(`
 `);
 
 /** Forms that the sources misjudge, by how often they really are verbs. */
-export const VERBS: Readonly<Record<'always' | 'mostly' | 'never', readonly string[]>> = {
+export const VERBS: Readonly<Record<'always' | 'mostly' | 'seldom' | 'never', readonly string[]>> = {
   always: wordList(`
     abhors behooves blames bodes boggles cares carries cheapens clears contravenes cools detracts dies emanates
     encapsulates entails exudes fazes feels fluctuates frees hates helps hurts irks lacks lasts lets lowers opens
     oscillates outclasses outranks outshines outstrips portends predates rankles readies relies resonates spends stave
     stokes sucks symbolises underpins underscores want wants
   `),
-  mostly: wordList('faces looks looms loves means stands stays try uses'),
+  mostly: wordList('braces faces looks looms loves means stands stays try uses'),
+  // Before a noun, these mostly say what kind it is: "voting rights", "emerging markets".
+  seldom: wordList(`
+    borrowing computing cooking drilling emerging financing floating leasing lending licensing operating polling
+    purchasing refining restructuring sinking smoking staffing streaming trading underwriting voting
+  `),
   never: wordList('black company court officer officers people police proceeds rights summer'),
 };

@@ -197,6 +197,7 @@ function applyCorrections(): void {
   for (const word of corrections.NAMES) set(word, 'n');
   for (const word of corrections.VERBS.always) (entries.get(word) as Entry).verbShare = 1;
   for (const word of corrections.VERBS.mostly) (entries.get(word) as Entry).verbShare = 0.8;
+  for (const word of corrections.VERBS.seldom) (entries.get(word) as Entry).verbShare = 0.2;
   for (const word of corrections.VERBS.never) (entries.get(word) as Entry).verbShare = 0;
 }
 

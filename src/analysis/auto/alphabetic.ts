@@ -56,6 +56,7 @@ export class AlphabeticReader {
     if (word.tokens.length === 0 && this.addSimple(text, word)) return;
     if (text === '&' || text === '%') addToken(word, text, '', text === '&' ? Kind.ampersand : Kind.unit);
     else if (text.startsWith(IN_NAME)) addName(text.slice(IN_NAME.length), word);
+    else if (text[1] === '/') addSlashed(text, word);
     else if (!text.includes('-') || !this.addCompound(text, word)) this.readParts(text, word);
   }
 
@@ -241,6 +242,12 @@ function usageOfCode(text: string): Usage {
 
 function addName(text: string, word: Word): void {
   addToken(word, text, text.toLowerCase().replace('.', ''), text === 'May' ? Kind.month : Kind.noun, NAME);
+}
+
+/** Two letters with a slash. In capitals they name something, as I/O does, and unlike "w/o" and "m/s". */
+function addSlashed(text: string, word: Word): void {
+  const term = text.toLowerCase();
+  addToken(word, text, term, text === term || term === 'n/a' ? Kind.vague : Kind.noun, NAME);
 }
 
 function addNumber(word: Word, text: string, lower = text): void {

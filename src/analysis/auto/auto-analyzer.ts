@@ -7,6 +7,7 @@ import {
   endAfterInitials,
   endWithPossessive,
   endWithSigns,
+  endWithSlash,
   followsCloser,
   HANGUL,
   isBracket,
@@ -31,8 +32,8 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, HYPHEN, DOT, NINE, FIRST_SMALL_LETTER, SMALL_S] =
-  Buffer.from('\n %&(-.9as');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, HYPHEN, DOT, SLASH, NINE, FIRST_SMALL_LETTER, SMALL_S] =
+  Buffer.from('\n %&(-./9as');
 const FIRST_NON_ASCII = 0x80;
 
 /** One pass that cuts a text into written words. What each means is worked out once, and then found by its spelling. */
@@ -111,6 +112,7 @@ export class AutoAnalyzer implements Analyzer {
       const first = units[start];
       if (
         length > MAX_TOKEN_LENGTH ||
+        (unit === SLASH && length === 1) ||
         (unit !== SPACE && (table[unit] === Class.sign || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
         (first >= FIRST_JAMO
           ? (start > 0 && units[start - 1] !== SPACE) || (unit === OPENING && isBareNoun(text, start))
@@ -213,6 +215,7 @@ export class AutoAnalyzer implements Analyzer {
     let end = wordEnd;
     if (classes[units[end]] === Class.sign) end = Math.min(endWithSigns(text, end), to);
     else if (units[end] === DOT && units[end + 1] === HYPHEN) end = Math.min(endAfterInitials(text, end), to);
+    else if (units[end] === SLASH) end = Math.min(endWithSlash(text, end), to);
     const written = text.slice(from, end);
     if (isWeekday(text, from, end)) this.widen(Gap.pause);
     else if (units[from] >= FIRST_JAMO && (from === this.attachedAt || followsCloser(text, from))) {

@@ -20,6 +20,7 @@ const DOT_NET = /\.net(?![\p{Ll}\p{Lu}\d])/iuy;
 const SIGNS = /(?<=[a-zａ-ｚ])(?:[+＋]{2}|[+＋](?![\w+＋]))(?![a-z])|(?<=(?<![a-zａ-ｚ])[a-zａ-ｚ])[#＃♯](?![a-z])/iy;
 const AFTER_INITIALS =
   /(?<=\.[A-Z])\.-(?:[A-Z](?:\.[A-Z]){1,5}|[A-Za-z]{2,30}(?:-[A-Za-z]{2,30}){0,2})(?![\p{L}\p{N}'’])/uy;
+const AFTER_LETTER = /(?<=(?<![\w/])[A-Za-z])\/[A-Za-z](?![\p{Ll}\p{Lu}\d_/+#'’-]|\.\w)/uy;
 const POSSESSIVE = /['’]s(?!\p{L})/iuy;
 const SHOUTED = /^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$/u;
 const SHOUTING_DISTANCE = 24;
@@ -84,6 +85,11 @@ export function isSingleQuote(unit: number): boolean {
 /** Where initials end, with a word that a hyphen joins to them: U.S.-Mexico, U.N.-backed. */
 export function endAfterInitials(text: string, end: number): number {
   return endOf(AFTER_INITIALS, text, end);
+}
+
+/** Where a lone letter ends, with another that a slash joins to it: A/B, I/O. */
+export function endWithSlash(text: string, end: number): number {
+  return endOf(AFTER_LETTER, text, end);
 }
 
 /** Where a word ends, with the signs of C++, C# or Disney+. */

@@ -7,6 +7,7 @@ import { gapOf, groupOf, kindOf, nextTraits, textAt } from './traits.ts';
 
 const RATE_WORDS = ['per', 'PER', 'a', 'A'];
 const GENERAL_MEASURE = /^(?:basis|points?)$/;
+const PERIOD = /^(?:[Hh]our|[Dd]ay|[Ww]eek|[Yy]ear|[Mm]onth)s?$/;
 const CURRENCY = /^(?:dollars|dlrs?|cents|cts)$/i;
 
 function followsAmount({ tokens, first }: TokenSequence, start: number): boolean {
@@ -23,6 +24,17 @@ function isMeasure({ traits, starts }: TaggedWords, sequence: TokenSequence, wor
 /** Whether a word without a capital follows a number or a unit, and so may be what it measures: 300 migrants. */
 export function mayBeMeasure(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   return !(words.traits[word] & (CAPITAL | SYLLABIC)) && followsAmount(sequence, words.starts[word]);
+}
+
+/** Whether a unit is a kind of period with the latest word: school year, Fashion Week. */
+export function isNamedPeriod(words: TaggedWords, sequence: TokenSequence, start: number): boolean {
+  const previous = words.traits[words.size - 1];
+  const isNoun = kindOf(previous) === Kind.noun || kindOf(previous) === Kind.nounOrVerb;
+  if (!isNoun || (previous ^ sequence.tokens[start]) & CAPITAL) return false;
+  // "Left the hospital hours later", and a table's "Net Year 1,056".
+  const after = kindOf(nextTraits(sequence, start + TOKEN_SIZE));
+  if (after === Kind.vague || after === Kind.conjunction || after === Kind.number) return false;
+  return PERIOD.test(textAt(sequence, start)) && !followsAmount(sequence, words.starts[words.size - 1]);
 }
 
 /** Whether a word is what an amount is for: 5 dollars a share, 20 tonnes per ship. */

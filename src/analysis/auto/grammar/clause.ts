@@ -8,6 +8,7 @@ import {
   hasVerbAhead,
   isHelped,
   isRightNow,
+  isRuling,
   isVerbWithObject,
   precedesAmount,
   precedesInfinitive,
@@ -239,6 +240,8 @@ export class Clause {
     if (mayEndSubject && afterLevel > 0 && after < Kind.gerund && isVerbWithObject(sequence, next)) return odds - 4;
     const isAsLikely = !isHeadline && afterLevel >= Math.max(2, verbLevelOf(traits));
     if (form === Form.inS && isAsLikely && precedesVerbWithoutObject(sequence, next)) return odds - 2;
+    // "Court Rules for Acme", unlike "Court Rules" alone.
+    if (form === Form.inS && after !== Neighbour.pause && isRuling(sequence, next)) odds += 3;
     if (form === Form.inS) return odds + (precedesAmount(sequence, next) ? 4.5 : 2);
     // A team is a plural: "Arsenal sign Brazil striker".
     if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;

@@ -1,10 +1,10 @@
 // What the rest of a clause says of a word that may be its verb. The next word starts at the token `next`.
 import type { TokenSequence } from '../../analyzer.ts';
 import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
-import { Gap, Kind } from '../token.ts';
+import { Gap, Group, Kind } from '../token.ts';
 import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour } from './roles.ts';
-import { gapOf, kindOf, lettersOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
+import { gapOf, groupOf, kindOf, lettersOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
 
 /** How many tokens ahead a clause's verb is looked for. */
 const REACH = 10;
@@ -89,6 +89,12 @@ export function followsQuantifier(sequence: TokenSequence, next: number): boolea
   const opensClause =
     subject === first || gapOf(tokens[subject]) >= Gap.pause || kindOf(tokens[subject - TOKEN_SIZE]) >= Kind.stopAdverb;
   return opensClause && QUANTIFIER.test(textAt(sequence, subject));
+}
+
+/** Whether a word is one of `REPORTING_VERBS`, and follows "court" or the like. */
+export function isRuling(sequence: TokenSequence, next: number): boolean {
+  if (groupOf(sequence.tokens[next - 2 * TOKEN_SIZE]) !== Group.institution) return false;
+  return REPORTING_VERBS.includes(lowerCaseAt(sequence, next - TOKEN_SIZE));
 }
 
 /** Whether a word and the one before it are all of a clause after a comma: "rents climb, wages stall". */

@@ -1,6 +1,7 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
+import { isNamedPeriod } from './amounts.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
 import {
@@ -73,6 +74,8 @@ export class Tagger {
       else if (gap >= Gap.pause) clause.pause(followsOwner);
       if (gap >= Gap.pause) phraseEnd = -1;
       if (kindOf(traits) === Kind.number && numberStartsName(sequence, start, at, clause)) traits = asName(traits);
+      else if (kindOf(traits) === Kind.unit && phraseEnd === start && isNamedPeriod(words, sequence, start))
+        traits = withKind(traits, Kind.noun);
       const kind = kindOf(traits);
       if (kind > Kind.predicate) {
         figures += +(kind === Kind.number);

@@ -8,7 +8,7 @@ export const ADVANCE_MASK = 3;
 export const LINE_BREAK = 32;
 const [SPACE, FIRST_IN_WORD, SMALL_A, SMALL_Z] = Buffer.from(' 0az');
 
-/** By the two bytes after some letters, with the first above. It is 0 where the word may go on, as in "U.S" and "C++". */
+/** By the two bytes after some letters, with the first above. It is 0 where the word may go on, as in "U.S", "A/B" and "C++". */
 export const ENDINGS: Uint8Array = new Uint8Array(1 << 16);
 
 function setEnding(mark: string, nextFrom: number, nextTo: number, gap: number, advance = 0, flag = 0): void {
@@ -16,8 +16,8 @@ function setEnding(mark: string, nextFrom: number, nextTo: number, gap: number, 
   ENDINGS.fill(gap | (advance << ADVANCE_SHIFT) | flag, row + nextFrom, row + nextTo + 1);
 }
 
-for (const mark of '\0\t\n\r!"$%()*/') setEnding(mark, 0, 0xff, Gap.touch);
-for (const mark of "&',-.") setEnding(mark, 0, FIRST_IN_WORD - 1, Gap.touch);
+for (const mark of '\0\t\n\r!"$%()*') setEnding(mark, 0, 0xff, Gap.touch);
+for (const mark of "&',-./") setEnding(mark, 0, FIRST_IN_WORD - 1, Gap.touch);
 for (const [mark, gap] of Object.entries({ ',': Gap.pause, '.': Gap.sentence })) {
   setEnding(mark, 0, SPACE - 1, gap, 1);
   setEnding(mark, SPACE, SPACE, gap, 2);
