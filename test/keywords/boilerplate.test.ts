@@ -26,7 +26,11 @@ describe('what a source repeats is no keyword', () => {
     ['a banner', () => ({ text: `${SIGNATURE}\n${say(6)}` }), SIGNATURE_WORDS],
     ['a byline', () => ({ title: say(1), text: `By Morgan Vale\n${say(2)}` }), SIGNATURE_WORDS],
     ["an outlet's name in a headline", () => ({ title: `${say(1).slice(0, -1)} - Zenith Times`, text: '' }), /Zenith/],
-    ["a police chief's name", () => ({ title: say(1), text: `누리경찰서(서장 홍길동)는 ${say(12)}` }), /홍길동|서장/],
+    [
+      "a police chief's name",
+      () => ({ title: say(1), text: `누리경찰서(서장 홍길동)는 ${say(6)}\n`.repeat(2) }),
+      /홍길동|서장/,
+    ],
     [
       'a closing formula in many wordings',
       (i) => ({
@@ -49,7 +53,7 @@ describe('what a source repeats is no keyword', () => {
       'the end of a sentence',
       (i) => ({
         title: say(1),
-        text: `${say(1).slice(0, -1)} 관련 누리부 보도자료입니다. ${say(4)}`,
+        text: `${say(1).slice(0, -1)} 관련 산림청 산불 보도자료입니다. ${say(2)}`,
         timestamp: 9 * i * HOUR,
       }),
       /보도자료/,

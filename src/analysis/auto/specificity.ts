@@ -16,6 +16,8 @@ export enum Specificity {
   unrated = 5,
   /** A Korean word that even the lexicon lacks: a new name, or a misspelling. */
   unknown = 6,
+  /** A Chinese or Japanese word. */
+  foreign = 7,
 }
 
 /** Each line of the file has a specificity, and then words that have it. */

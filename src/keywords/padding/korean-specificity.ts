@@ -1,3 +1,4 @@
+import { HANGUL } from '../../analysis/auto/context.ts';
 import { NO_ENTRY } from '../../analysis/auto/korean/lexicon.ts';
 import { Tag, Trait } from '../../analysis/auto/korean/tags.ts';
 import { hangul } from '../../analysis/auto/korean/written-word.ts';
@@ -5,12 +6,15 @@ import { readSpecificities, Specificity } from '../../analysis/auto/specificity.
 import { type Vocabulary, withRoom } from '../../analysis/vocabulary.ts';
 
 const ONLY_HANGUL = /^[가-힣]+$/;
+const ONLY_DIGITS = /^\d+$/;
 const isSuffix = (tag: number): boolean => tag === Tag.suffix;
 
 let rated: ReadonlyMap<string, Specificity> | undefined;
 
 function specificityOf(term: string): Specificity {
-  // Nothing is known against 코로나19, or against a Chinese word.
+  // 2차 has only its number for a term.
+  if (!HANGUL.test(term)) return ONLY_DIGITS.test(term) ? Specificity.none : Specificity.foreign;
+  // It is a name: 코로나19.
   if (!ONLY_HANGUL.test(term)) return Specificity.full;
   rated ??= readSpecificities(new URL('./korean-specificity.txt', import.meta.url));
   const own = rated.get(term);

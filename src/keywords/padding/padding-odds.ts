@@ -53,6 +53,7 @@ export function paddingOdds(
     repeated += POINTS[head] * +(analysis.counts[index] > 1);
     found |= 1 << head;
   }
+  if (found >= 1 << Specificity.foreign) return NEVER;
   if (counts[candidate] === 0) return isTellingVerb(tagged, first, found) ? NEVER : ALWAYS;
   const start = tagged.traits[first];
   const finish = tagged.traits[last];
@@ -66,11 +67,13 @@ export function paddingOdds(
   const endsInWord =
     isKorean |
     (+(nameLevelOf(finish) < 2) & +(tagged.casings[last] !== Casing.name) & +(groupOf(finish) !== Group.withNumber));
+  const isName = 1 - (startsInWord | endsInWord);
+  const leastPoints = isName * Specificity.full;
   const isArticle = +(tagged.allWords > MOST_WORDS_IN_NOTE);
   const isShort = +(lettersOf(tokens[end - TOKEN_SIZE]) <= MOST_LETTERS_IN_SCRAP) & +((finish & ALL_CAPITALS) === 0);
   return (
-    bySpecificity[total] +
-    byRepeated[repeated] +
+    bySpecificity[Math.max(total, leastPoints)] +
+    byRepeated[Math.max(repeated, leastPoints * +(counts[candidate] > 1))] +
     byKind[kindOf(finish)] +
     byKindAfter[kindOf(nextTraits(sequence, end))] +
     byFirstKind[kindOf(start)] * startsInWord +
@@ -79,14 +82,14 @@ export function paddingOdds(
     weights.emptyHead * (+(head === Specificity.none) & endsInWord) +
     weights.unrated * (+(found >= 1 << Specificity.unrated) & startsInWord & endsInWord) +
     weights.unknown * ((found >> Specificity.unknown) & ~isArticle) +
-    weights.name * ((1 - (startsInWord | endsInWord)) | (isKorean & +(groupOf(finish) === Group.nameStart))) +
+    weights.name * (isName | (isKorean & +(groupOf(finish) === Group.nameStart))) +
     weights.mayBeName * (+(nameLevelOf(finish) > 0) & endsInWord) +
     weights.frequency * (frequencyOf(finish) * endsInWord) +
     weights.letters * lettersOf(start) +
     weights.scrap * (isShort & +(head !== Specificity.high) & +(head !== Specificity.full)) +
     weights.spaces * (last - first) +
     weights.joined * (+tagged.isJoined(last) & endsInWord) +
-    weights.afterBracket * +(gapOf(start) === Gap.bracket) +
+    weights.inBrackets * +(gapOf(start) === Gap.bracket && end < sequence.end && gapOf(tokens[end]) === Gap.bracket) +
     weights.lateness * DOUBLINGS[Math.clz32(tagged.positions[firsts[candidate]])] +
     weights.score * shareOfBest +
     weights.article * isArticle +

@@ -9,61 +9,62 @@ type Row = readonly [englishWord: number, englishPhrase: number, koreanWord: num
  */
 const SIGNS = {
   /** For an English phrase it is 0.4 below its fit, since general words often make a technical term: "flow control". */
-  base: [-0.29, -1.51, -0.17, -1.78],
+  base: [-0.28, -1.45, -0.17, -1.79],
   /** For each point of its terms' specificity, up to `ENOUGH_POINTS`. */
-  specificity: [-1, -0.18, -0.62, -0.01],
+  specificity: [-1.02, -0.21, -0.63, -0.01],
   /** The same again, of those terms that the text repeats. */
-  repeatedSpecificity: [-0.18, -0.13, -0.42, -0.17],
+  repeatedSpecificity: [-0.24, -0.13, -0.42, -0.17],
   /** For each doubling of its count. */
-  count: [-0.04, -0.26, 0.36, -0.31],
+  count: [0.13, -0.24, 0.36, -0.31],
   /** For each point that they lack of one specific word: "current price". */
-  vagueness: [-0.15, 0.27, -0.04, 0.46],
+  vagueness: [-0.11, 0.28, -0.05, 0.46],
   /** Its last term fits nearly any subject. */
-  emptyHead: [0.2, 0.27, 0.84, 0.38],
+  emptyHead: [0.08, 0.21, 0.84, 0.36],
   /** Its first word is general, or only comments. */
-  generalStart: [1.31, 0.53, 0.29, 0.66],
-  unrated: [1.87, 0.5, 0.72, 0.44],
+  generalStart: [1.36, 0.52, 0.29, 0.66],
+  unrated: [1.98, 0.56, 0.73, 0.44],
   /** In a note, a Korean word that the lexicon lacks is often misspelt. */
-  unknown: [0, 0, 0.99, 0.68],
+  unknown: [0, 0, 0.98, 0.67],
   /** All of it is an English name, or it ends in the name of a Korean person. */
-  name: [1.04, -0.45, -1.18, 0.14],
+  name: [1.34, -0.32, -1.18, 0.14],
   /** Its last word has a capital, and is often a name. */
-  mayBeName: [0.05, -0.34, 0, 0.51],
+  mayBeName: [0.04, -0.31, 0, 0.48],
   /** For each step of its last word's `Usage.frequency`. */
-  frequency: [0.31, 0.01, 0.06, -0.03],
+  frequency: [0.3, 0.01, 0.06, -0.03],
   /** For each letter of its first word. */
-  letters: [-0.05, -0.05, -0.15, -0.04],
+  letters: [-0.06, -0.04, -0.15, -0.04],
   /** It ends in one syllable, or in up to three letters that are no acronym. */
-  scrap: [0.57, 0.57, -0.35, 1.21],
+  scrap: [0.57, 0.61, -0.35, 1.21],
   /** For each space within it. */
-  spaces: [0, 0.23, 0, 0.26],
+  spaces: [0, 0.24, 0, 0.27],
   /** Its last word is a compound, or has a hyphen. */
-  joined: [0.47, 0.92, 0.69, -0.07],
+  joined: [0.45, 0.91, 0.69, -0.07],
   /** It ends in what may be an adjective, or in a Korean noun that is used as a verb. */
-  nounLike: [0.7, 0.65, 0, 0.14],
+  nounLike: [0.89, 0.64, 0, 0.14],
   /** It starts with a plural, so the next word may be its verb. */
-  pluralStart: [-0.38, 0.71, 0, 0],
+  pluralStart: [-0.39, 0.67, 0, 0],
   /** It is the subject of "is", "has", "can" or the like, or has a subject's particle. */
-  subject: [-0.75, -0.41, -0.47, -0.53],
+  subject: [-0.76, -0.42, -0.48, -0.53],
   /** A noun or an adjective follows at once, so it may have been cut. */
-  beforeNoun: [0.12, 1, 0.63, 0.68],
+  beforeNoun: [0.15, 1, 0.64, 0.73],
   /** So does an adverb, or a Korean verb that it may make an idiom with. */
-  beforeVerb: [-0.37, -0.01, 0.67, 0.54],
-  beforeOf: [1, 0.42, 0, 0],
-  afterBracket: [0.04, -0.06, 0.23, 0.93],
+  beforeVerb: [-0.36, -0.02, 0.65, 0.54],
+  beforeOf: [0.99, 0.4, 0, 0],
+  /** It is all that its brackets hold. */
+  inBrackets: [-0.6, 0, -0.28, 1.09],
   /** For each doubling of the words before it, up to `LATEST`. */
-  lateness: [0.27, 0.06, 0.29, 0.06],
+  lateness: [0.27, 0.06, 0.3, 0.06],
   /** Times its share of the best score. */
-  score: [-0.49, -0.95, -0.31, -0.7],
-  /** Its text is longer than a note. */
-  article: [0.75, 0.38, 0.98, 0.46],
-  table: [0.86, 0.66, -0.24, 0.18],
+  score: [-0.55, -0.93, -0.3, -0.72],
+  /** Its text is longer than a note. In Korean it is 0.4 above its fit, since an article has many phrases to take its place. */
+  article: [0.74, 0.38, 1.38, 0.88],
+  table: [0.87, 0.66, -0.23, 0.21],
 } satisfies Record<string, Row>;
 
 type Weights = Record<keyof typeof SIGNS, number>;
 
 /** By specificity. A word that was not rated counts as fully specific, and has a sign of its own. */
-export const POINTS: Uint8Array = Uint8Array.of(0, 1, 2, 3, 4, 4, 4);
+export const POINTS: Uint8Array = Uint8Array.of(0, 1, 2, 3, 4, 4, 4, 4);
 const ENOUGH_POINTS = 7;
 /** More than the longest keyword has. */
 const MOST_POINTS = 512;

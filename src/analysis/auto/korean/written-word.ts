@@ -47,6 +47,8 @@ const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
 const PAIR = /^(?:[한미북원엔][-·]|중-)[가-힣]{2}/;
 /** Up to three items, with two syllables in all but the last. A longer item is a keyword by itself. */
 const SHORT_LIST = /^(?:[가-힣]{2}·){1,2}[가-힣]{2,}$/;
+/** It says which kind, as in 4차 산업혁명 and 2차전지. A higher number only counts meetings or plans. */
+const ORDER = /^[1-4]차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -161,7 +163,12 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
   const isCounter = /^[인차기호](?!대전)/.test(run);
-  if (isCounter && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
+  const isInName =
+    word.tokens.length === 1 && !isOrdinal && number.kind === Kind.number && ORDER.test(number.text + run);
+  if (isInName) {
+    Object.assign(number, { text: `${number.text}차`, kind: Kind.adjective, gap: Gap.none });
+    if (run.length > 1) readList(run.slice(1), Tag.space, word);
+  } else if (isCounter && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
     word.gap = Gap.pause;
     readList(run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
