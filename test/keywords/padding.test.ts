@@ -49,6 +49,12 @@ describe('a list of keywords', () => {
     expect(keywordsOf('They asked Hope, and then they asked Hope about the vaccine. '.repeat(8))).toContain('Hope');
   });
 
+  it("keeps a word of the user's dictionary, where an unknown one is left out", async () => {
+    const text = `${'화면이 깨지고 배터리가 닳고 '.repeat(14)}쿠롱탭을 본다`;
+    expect(keywordsOf(text)).not.toContain('쿠롱탭');
+    expect(keywordsOf(text, await Vectorizer.create({ dictionary: ['쿠롱탭'] }))).toContain('쿠롱탭');
+  });
+
   it('has the least vague word of a text that has only vague ones', () => {
     expect(keywordsOf('It was a hurdle')).toEqual(['hurdle']);
   });

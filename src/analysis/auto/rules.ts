@@ -6,12 +6,15 @@ import { ACRONYMS_IN_DISGUISE, NAMES_IN_DISGUISE, NEGATION } from './english/wor
 import { isSyllable } from './korean/hangul.ts';
 import { ATTACHED } from './korean/written-word.ts';
 import type { NameFinder } from './names.ts';
-import { addToken, Gap, Kind, type Token, type Word } from './token.ts';
+import { Specificity } from './specificity.ts';
+import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from './token.ts';
 import { UserWords } from './user-words.ts';
 import { WordReader } from './word-reader.ts';
 
 /** Put before a spelling that `Rules.names` found. */
 export const NAME = '=';
+/** What users list is what they care about. */
+const OWN_NAME: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.none, specificity: Specificity.full };
 
 /** The word reader with the user's choices: stop words, dictionary and synonyms. It is the same for every analyzer of a model. */
 export class Rules {
@@ -70,7 +73,7 @@ export class Rules {
   private readName(written: string): Word {
     const term = this.userWords.termOf(written);
     const kind = term === '' ? Kind.stop : Kind.noun;
-    return wordOf(normalize(written), term, kind);
+    return wordOf(normalize(written), term, kind, OWN_NAME);
   }
 
   private isStopped(token: Token): boolean {
@@ -92,8 +95,8 @@ function isNounOrFigure({ term, kind, usage }: Token): boolean {
   return term.length <= MAX_TOKEN_LENGTH && (kind === Kind.number || (usage !== undefined && kind <= Kind.plural));
 }
 
-function wordOf(text: string, term: string, kind: number): Word {
+function wordOf(text: string, term: string, kind: number, usage?: Usage): Word {
   const word: Word = { tokens: [], gap: Gap.none };
-  addToken(word, text, term, kind);
+  addToken(word, text, term, kind, usage);
   return word;
 }

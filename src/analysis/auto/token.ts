@@ -114,7 +114,7 @@ export interface Usage {
   /** 0 for a common word, 1 if it is often a name too, 2 if mostly, and 3 if always. */
   readonly nameLevel: number;
   readonly group: number;
-  /** As in `Specificity`. */
+  /** As in `Specificity`. A Korean word is `unrated` here, and is looked up when it may be a keyword. */
   readonly specificity: number;
 }
 

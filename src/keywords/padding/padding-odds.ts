@@ -48,7 +48,8 @@ export function paddingOdds(
   for (let at = tagged.starts[first]; at < end; at += TOKEN_SIZE) {
     const index = tokens[at + 1];
     if (index === NO_TERM) continue;
-    head = tokens[at] & SYLLABIC ? korean.of(analysis.terms[index]) : specificityOf(tokens[at]);
+    head = specificityOf(tokens[at]);
+    if (tokens[at] & SYLLABIC && head === Specificity.unrated) head = korean.of(analysis.terms[index]);
     total += POINTS[head];
     repeated += POINTS[head] * +(analysis.counts[index] > 1);
     found |= 1 << head;

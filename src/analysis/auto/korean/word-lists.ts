@@ -1,8 +1,15 @@
 import { wordList } from '../../stop-words.ts';
+import { Specificity } from '../specificity.ts';
 import { Group, type Usage } from '../token.ts';
 
 /** Of a word that says too little to be a keyword alone. A verb still is one, in a text that has no other. */
-export const GENERAL: Usage = { verbLevel: 0, frequency: 0, nameLevel: 0, group: Group.general, specificity: 0 };
+export const GENERAL: Usage = {
+  verbLevel: 0,
+  frequency: 0,
+  nameLevel: 0,
+  group: Group.general,
+  specificity: Specificity.unrated,
+};
 
 /** Nouns of time, place and manner, which fit any subject. They are terms, but no keywords by themselves. */
 export const VAGUE_NOUNS: readonly string[] = wordList(`
