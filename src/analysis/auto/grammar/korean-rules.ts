@@ -13,7 +13,8 @@ const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
-const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위)$/;
+const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위|제하)$/;
+const LIMITS = ['기준', '초과'];
 const PERIODS = ['주', '달', '해'];
 const POINTS_TO_PERIOD = /^(?:이번|저번|다음|지난|첫)$/;
 const VENUE =
@@ -83,6 +84,11 @@ export function completesWordBefore(words: TaggedWords, sequence: TokenSequence,
     kindOf(tokens[start - TOKEN_SIZE]) > Kind.predicate && words.letters(word) < 2 * LETTERS_IN_SYLLABLE;
   if (!mayComplete) return false;
   const text = textAt(sequence, start);
+  // 3월 말 기준 미분양, unlike 오늘 기준 금리.
+  if (LIMITS.includes(text)) {
+    const before = kindOf(tokens[start - TOKEN_SIZE]);
+    return (before === Kind.number || before === Kind.vague) && textAt(sequence, start + TOKEN_SIZE) !== '금리';
+  }
   return (
     COMPLETES.test(text) || (PERIODS.includes(text) && POINTS_TO_PERIOD.test(textAt(sequence, start - TOKEN_SIZE)))
   );
