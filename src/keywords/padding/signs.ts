@@ -8,57 +8,59 @@ type Row = readonly [englishWord: number, englishPhrase: number, koreanWord: num
  * is one. docs/keywords.md says how the weights were fitted.
  */
 const SIGNS = {
-  /** For an English phrase it is 0.4 below its fit, since general words often make a technical term: "flow control". */
-  base: [-0.28, -1.45, -0.17, -1.79],
+  base: [-0.29, -1.06, -0.16, -1.75],
   /** For each point of its terms' specificity, up to `ENOUGH_POINTS`. */
-  specificity: [-1.02, -0.21, -0.63, -0.01],
+  specificity: [-1.03, -0.21, -0.62, -0.01],
   /** The same again, of those terms that the text repeats. */
-  repeatedSpecificity: [-0.24, -0.13, -0.42, -0.17],
+  repeatedSpecificity: [-0.26, -0.12, -0.35, -0.19],
   /** For each doubling of its count. */
-  count: [0.13, -0.24, 0.36, -0.31],
+  count: [0.16, -0.29, 0.27, -0.32],
   /** For each point that they lack of one specific word: "current price". */
-  vagueness: [-0.11, 0.28, -0.05, 0.46],
+  vagueness: [-0.13, 0.27, -0.03, 0.44],
   /** Its last term fits nearly any subject. */
-  emptyHead: [0.08, 0.21, 0.84, 0.36],
+  emptyHead: [0.1, 0.23, 0.84, 0.32],
   /** Its first word is general, or only comments. */
-  generalStart: [1.36, 0.52, 0.29, 0.66],
-  unrated: [1.98, 0.56, 0.73, 0.44],
+  generalStart: [1.34, 0.5, 0.27, 0.6],
+  unrated: [1.98, 0.54, 0.76, 0.47],
   /** In a note, a Korean word that the lexicon lacks is often misspelt. */
-  unknown: [0, 0, 0.98, 0.67],
+  unknown: [0, 0, 0.98, 0.63],
   /** All of it is an English name, or it ends in the name of a Korean person. */
-  name: [1.34, -0.32, -1.18, 0.14],
+  name: [1.33, -0.33, -1.2, 0.11],
   /** Its last word has a capital, and is often a name. */
-  mayBeName: [0.04, -0.31, 0, 0.48],
+  mayBeName: [-0.02, -0.24, 0, 0.43],
   /** For each step of its last word's `Usage.frequency`. */
-  frequency: [0.3, 0.01, 0.06, -0.03],
+  frequency: [0.31, 0.01, 0.06, -0.03],
   /** For each letter of its first word. */
-  letters: [-0.06, -0.04, -0.15, -0.04],
+  letters: [-0.06, -0.04, -0.16, -0.04],
   /** It ends in one syllable, or in up to three letters that are no acronym. */
-  scrap: [0.57, 0.61, -0.35, 1.21],
+  scrap: [0.64, 0.56, -0.42, 1.24],
   /** For each space within it. */
   spaces: [0, 0.24, 0, 0.27],
   /** Its last word is a compound, or has a hyphen. */
-  joined: [0.45, 0.91, 0.69, -0.07],
+  joined: [0.47, 0.96, 0.72, -0.02],
   /** It ends in what may be an adjective, or in a Korean noun that is used as a verb. */
-  nounLike: [0.89, 0.64, 0, 0.14],
+  nounLike: [0.92, 0.63, 0, 0.11],
   /** It starts with a plural, so the next word may be its verb. */
-  pluralStart: [-0.39, 0.67, 0, 0],
+  pluralStart: [-0.38, 0.76, 0, 0],
   /** It is the subject of "is", "has", "can" or the like, or has a subject's particle. */
-  subject: [-0.76, -0.42, -0.48, -0.53],
+  subject: [-0.77, -0.43, -0.46, -0.5],
   /** A noun or an adjective follows at once, so it may have been cut. */
-  beforeNoun: [0.15, 1, 0.64, 0.73],
+  beforeNoun: [0.14, 0.98, 0.71, 0.79],
   /** So does an adverb, or a Korean verb that it may make an idiom with. */
-  beforeVerb: [-0.36, -0.02, 0.65, 0.54],
-  beforeOf: [0.99, 0.4, 0, 0],
+  beforeVerb: [-0.4, -0.01, 0.63, 0.51],
+  beforeOf: [1.04, 0.42, 0, 0],
   /** It is all that its brackets hold. */
-  inBrackets: [-0.6, 0, -0.28, 1.09],
+  inBrackets: [-0.44, 0.27, -0.33, 1.13],
   /** For each doubling of the words before it, up to `LATEST`. */
   lateness: [0.27, 0.06, 0.3, 0.06],
   /** Times its share of the best score. */
-  score: [-0.55, -0.93, -0.3, -0.72],
-  /** Its text is longer than a note. In Korean it is 0.4 above its fit, since an article has many phrases to take its place. */
-  article: [0.74, 0.38, 1.38, 0.88],
-  table: [0.87, 0.66, -0.23, 0.21],
+  score: [-0.52, -0.89, -0.27, -0.74],
+  /**
+   * Its text is longer than a note. For an English phrase it is 0.4 below its fit, since general words often make a technical
+   * term: "flow control". In Korean it is 0.4 above, since an article has many phrases to take its place.
+   */
+  article: [0.75, -0.03, 1.43, 0.91],
+  table: [0.81, 0.58, -0.29, 0.2],
 } satisfies Record<string, Row>;
 
 type Weights = Record<keyof typeof SIGNS, number>;
