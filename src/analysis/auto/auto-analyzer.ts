@@ -112,7 +112,7 @@ export class AutoAnalyzer implements Analyzer {
       const first = units[start];
       if (
         length > MAX_TOKEN_LENGTH ||
-        (unit === SLASH && length === 1) ||
+        (unit === SLASH && length === 1 && first > NINE && first < FIRST_NON_ASCII) ||
         (unit !== SPACE && (table[unit] === Class.sign || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
         (first >= FIRST_JAMO
           ? (start > 0 && units[start - 1] !== SPACE) || (unit === OPENING && isBareNoun(text, start))

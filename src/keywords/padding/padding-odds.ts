@@ -56,41 +56,45 @@ export function paddingOdds(
   }
   if (found >= 1 << Specificity.foreign) return NEVER;
   if (counts[candidate] === 0) return isTellingVerb(tagged, first, found) ? NEVER : ALWAYS;
-  const start = tagged.traits[first];
-  const finish = tagged.traits[last];
-  const isKorean = +(((start | finish) & SYLLABIC) !== 0);
+  const firstTraits = tagged.traits[first];
+  const lastTraits = tagged.traits[last];
+  const isKorean = +(((firstTraits | lastTraits) & SYLLABIC) !== 0);
   // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
   if (isKorean && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
   const { weights, bySpecificity, byRepeated, byKind, byKindAfter, byFirstKind, byFirstGroup } =
     COLUMNS[2 * isKorean + +(parents[candidate] >= 0)];
   // A name is no rarer or vaguer for being spelled as a word is.
-  const startsInWord = isKorean | (+(nameLevelOf(start) < 2) & +(tagged.casings[first] !== Casing.name));
-  const endsInWord =
+  const startsInNoName = isKorean | (+(nameLevelOf(firstTraits) < 2) & +(tagged.casings[first] !== Casing.name));
+  const endsInNoName =
     isKorean |
-    (+(nameLevelOf(finish) < 2) & +(tagged.casings[last] !== Casing.name) & +(groupOf(finish) !== Group.withNumber));
-  const isName = 1 - (startsInWord | endsInWord);
+    (+(nameLevelOf(lastTraits) < 2) &
+      +(tagged.casings[last] !== Casing.name) &
+      +(groupOf(lastTraits) !== Group.withNumber));
+  const isName = 1 - (startsInNoName | endsInNoName);
   const leastPoints = isName * Specificity.full;
   const isArticle = +(tagged.allWords > MOST_WORDS_IN_NOTE);
-  const isShort = +(lettersOf(tokens[end - TOKEN_SIZE]) <= MOST_LETTERS_IN_SCRAP) & +((finish & ALL_CAPITALS) === 0);
+  const isShort =
+    +(lettersOf(tokens[end - TOKEN_SIZE]) <= MOST_LETTERS_IN_SCRAP) & +((lastTraits & ALL_CAPITALS) === 0);
   return (
     bySpecificity[Math.max(total, leastPoints)] +
     byRepeated[Math.max(repeated, leastPoints * +(counts[candidate] > 1))] +
-    byKind[kindOf(finish)] +
+    byKind[kindOf(lastTraits)] +
     byKindAfter[kindOf(nextTraits(sequence, end))] +
-    byFirstKind[kindOf(start)] * startsInWord +
-    byFirstGroup[groupOf(start)] +
+    byFirstKind[kindOf(firstTraits)] * startsInNoName +
+    byFirstGroup[groupOf(firstTraits)] +
     weights.count * (31 - Math.clz32(counts[candidate])) +
-    weights.emptyHead * (+(head === Specificity.none) & endsInWord) +
-    weights.unrated * (+(found >= 1 << Specificity.unrated) & startsInWord & endsInWord) +
+    weights.emptyHead * (+(head === Specificity.none) & endsInNoName) +
+    weights.unrated * (+(found >= 1 << Specificity.unrated) & startsInNoName & endsInNoName) +
     weights.unknown * ((found >> Specificity.unknown) & ~isArticle) +
-    weights.name * (isName | (isKorean & +(groupOf(finish) === Group.nameStart))) +
-    weights.mayBeName * (+(nameLevelOf(finish) > 0) & endsInWord) +
-    weights.frequency * (frequencyOf(finish) * endsInWord) +
-    weights.letters * lettersOf(start) +
+    weights.name * (isName | (isKorean & +(groupOf(lastTraits) === Group.nameStart))) +
+    weights.mayBeName * (+(nameLevelOf(lastTraits) > 0) & endsInNoName) +
+    weights.frequency * (frequencyOf(lastTraits) * endsInNoName) +
+    weights.letters * lettersOf(firstTraits) +
     weights.scrap * (isShort & +(head !== Specificity.high) & +(head !== Specificity.full)) +
     weights.spaces * (last - first) +
-    weights.joined * (+tagged.isJoined(last) & endsInWord) +
-    weights.inBrackets * +(gapOf(start) === Gap.bracket && end < sequence.end && gapOf(tokens[end]) === Gap.bracket) +
+    weights.joined * (+tagged.isJoined(last) & endsInNoName) +
+    weights.inBrackets *
+      +(gapOf(firstTraits) === Gap.bracket && end < sequence.end && gapOf(tokens[end]) === Gap.bracket) +
     weights.lateness * DOUBLINGS[Math.clz32(tagged.positions[firsts[candidate]])] +
     weights.score * shareOfBest +
     weights.article * isArticle +
