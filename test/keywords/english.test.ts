@@ -117,6 +117,7 @@ describe('names', () => {
     ['Roger Mentz', `Assistant Treasury Secretary Roger\nMentz ${FULL_LINE}\nresearch.`],
     ['United States', `Two judges in the United\nStates ${FULL_LINE}.`],
     ['crude oil', `Australia's crude\noil ${FULL_LINE}\nresearch.`],
+    ['Patrick J. Rooney', 'Norvik said Patrick J.\nRooney has resigned.'],
     ['Bank of Japan', 'The Bank of\nJapan agreed.'],
     ['Boeing 737', 'The airline has agreed to buy another Boeing\n737 from a rival.'],
   ])('finds %s across the end of a wrapped line', (phrase, text) => {
@@ -317,6 +318,9 @@ describe('grammar', () => {
     ['California Braces for Wildfires', 'California; Wildfires'],
     ['Georgia restricts voting rights in emerging markets', 'Georgia; voting rights; emerging markets'],
     ['Protests Disrupt Paris Fashion Week', 'Protests; Paris Fashion Week'],
+    ['Norvik signed a letter of intent', 'Norvik; letter of intent'],
+    ['Voters worry about the cost of living', 'Voters; cost of living'],
+    ['Norvik cut research and development', 'Norvik; research and development'],
     ['Teachers dread the school year', 'Teachers; school year'],
     ['She left the hospital hours later', 'hospital'],
     ['The A/B test slowed disk I/O', 'A/B test; disk I/O'],

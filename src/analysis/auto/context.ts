@@ -7,8 +7,8 @@ const [SHORTEST_WRAPPED_LINE, LONGEST_WRAPPED_LINE] = [30, 132];
 const SHORTEST_FULL_LINE = 50;
 /** What may be left of a story's first line without its dateline. */
 const SHORTEST_OPENING_LINE = 22;
-/** A line's end that no sentence has. */
-const OPEN_END = /(?<= (?:and|or|of|the|an?|its|&)\r?)\n/y;
+/** A line's end that no sentence has. Initials count only if their full stop was not taken for a sentence's. */
+const OPEN_END = /(?<= (?:and|or|of|the|an?|its|&|(?:[A-Z]\.){1,3})\r?)\n/y;
 /** A quotation, a bracket or an amount, unlike the number of a list's item or the time of a log's entry. */
 const GOES_ON = /(?<=[A-Za-z]\r?)\n(?:["(<][A-Za-z]|\$?\d+(?:[.,]\d+)*[ -][A-Za-z])/y;
 /** A line as long as those of wrapped prose. If no mark ends it, it was wrapped itself. */

@@ -103,6 +103,8 @@ export enum Group {
   measure = 10,
   /** A verb that quotes: said. */
   speech = 11,
+  /** It ends one of `EXPRESSIONS`: cost of living. */
+  expressionEnd = 12,
 }
 
 /** How an English word is used. */

@@ -1,5 +1,6 @@
 import { wordList } from '../../stop-words.ts';
 import type { Group, Kind } from '../token.ts';
+import { EXPRESSIONS } from './expressions.ts';
 import { REMARKS } from './remarks.ts';
 
 /** These override the word table. `Kind` says what each list means. */
@@ -81,6 +82,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 
 /** By their bases. `Group` says what each list means. */
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
+  expressionEnd: EXPRESSIONS.map((expression) => expression.split(' ')[2]),
   remark: REMARKS,
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier
@@ -109,7 +111,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     result effect problem question answer idea issue use need change look start top rest area level total
     company firm group official source statement comment term period detail move step
     paper study work approach method addition basis respect
-    life world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter intent manner
+    world today night morning afternoon evening weekend moment future purpose sum item principle unit story reader lesson region nation country view effort edge announcement chance name expert reporter manner
     role situation figure remainder portion impact prospect opportunity possibility emphasis subject equivalent worth
     rise fall increase decrease decline comparison completion willingness path challenge sign word
     analyst observer lack tendency stead attempt extent progress struggle suggestion assumption outcome absence majority

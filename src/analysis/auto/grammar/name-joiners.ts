@@ -1,5 +1,6 @@
-// Which function words lie inside a name. Each rule is about the last of `words` and the one before it.
+// Which function words lie inside a name or a fixed expression. Each rule is about the last of `words` and the one before it.
 import type { TokenSequence } from '../../analyzer.ts';
+import { EXPRESSIONS } from '../english/expressions.ts';
 import { EPITHETS, SECOND_HALVES } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
@@ -26,6 +27,7 @@ const PREPOSITION_IN_NAME = /^(?:Against|Beyond|Without)$/;
 const BODY = /^(?:Alliance|Club|Congress|Guild|Hospital|Party)$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
+const expressions = new Set(EXPRESSIONS);
 
 /** Whether the function words before the latest word tie it into one name with the word before them. */
 export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean {
@@ -34,6 +36,7 @@ export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean
   const word = words.size - 1;
   const [from, last] = [words.ends[word - 1], words.starts[word] - TOKEN_SIZE];
   if (last - from > TOKEN_SIZE || gapOf(tokens[from]) >= Gap.pause || gapOf(tokens[last]) >= Gap.pause) return false;
+  if (groupOf(traits[word]) === Group.expressionEnd && isExpression(words, sequence)) return true;
   const previous = traits[word - 1];
   const kind = kindOf(tokens[from]);
   const isInstitution = groupOf(previous) === Group.institution;
@@ -64,6 +67,10 @@ export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean
   if (joiner === 'upon' || joiner === 'ten') return nameLevelOf(previous) === 3;
   if (joiner !== 'the') return PREPOSITION_IN_NAME.test(joiner);
   return !isCapitalised(following(words, sequence)) && EPITHETS.includes(lowerCaseAt(sequence, words.starts[word]));
+}
+
+function isExpression(words: TaggedWords, sequence: TokenSequence): boolean {
+  return expressions.has(words.text(sequence, words.size - 2, words.size - 1).toLowerCase());
 }
 
 /** The `nextTraits` after the latest word. */

@@ -138,7 +138,7 @@ export class Tagger {
         else if (
           phraseEnd >= start - 2 * TOKEN_SIZE &&
           phraseEnd > 0 &&
-          (traits & CAPITAL || nameLevelOf(traits) === 3)
+          (traits & CAPITAL || nameLevelOf(traits) === 3 || groupOf(traits) === Group.expressionEnd)
         ) {
           link = joinsNames(words, sequence) ? Link.name : Link.none;
         }
