@@ -44,7 +44,7 @@ export class Candidates {
   readonly shown: Int32Array;
   readonly lengths: Int32Array;
   /** By word: 1 if all its terms occur again. */
-  readonly recurs: Uint8Array;
+  private readonly recurs: Uint8Array;
   private readonly tagger: Tagger;
   private readonly merits: Int32Array;
   /** By word: the candidate that it is by itself. */

@@ -34,9 +34,9 @@ export function isWeak(candidates: Candidates, candidate: number, sequence: Toke
   const word = shown[candidate];
   const count = counts[candidate];
   if (tagged.isSyllabic(word)) {
-    const isShort = tagged.letters(word) <= TWO_SYLLABLES || isBareList(tagged, sequence, word);
     if (count === 0) return (tagged.isGeneral(word) && !tagged.isJoined(word)) || !isBrief(tagged);
-    return isShort && count < 3 && tagged.allWords > MOST_WORDS_IN_NOTE;
+    if (count >= 3 || tagged.allWords <= MOST_WORDS_IN_NOTE) return false;
+    return tagged.letters(word) <= TWO_SYLLABLES || isBareList(tagged, sequence, word);
   }
   const inHeadline = tagged.casings[word] === Casing.headline;
   if (count === 0) return !(isBrief(tagged) && tagged.roles[word] === Role.adjective && !inHeadline);

@@ -1,5 +1,6 @@
 // To analyse a text again costs more than all else that an alert needs. But the ordered log has its terms in order, and
 // the third token with a term stands where the text has that term for the third time.
+import { ONLY_HANGUL } from '../analysis/auto/context.ts';
 import { fold } from '../analysis/auto/positions/token-spans.ts';
 import { BREAK_BITS } from '../analysis/auto/positions/word-order.ts';
 import { type Excerpt, excerptOf, type Hit, spansOf } from './highlight.ts';
@@ -7,7 +8,6 @@ import type { Tokens } from './phrase.ts';
 import type { Query } from './query.ts';
 import type { Subject } from './subject.ts';
 
-const HANGUL = /^[가-힣]+$/;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 /** Hangul ends a number or a Latin word, as in 15배. */
 const LETTER = /[^\P{L}가-힣]|\p{N}/u;
@@ -65,7 +65,7 @@ export class EntryHighlighter {
   /** Undefined unless the text has the term as often as the tokens do. */
   private placesOf({ codes, size, dictionary }: Tokens, word: number): Map<number, Span> | undefined {
     const term = dictionary[word];
-    const isHangul = HANGUL.test(term);
+    const isHangul = ONLY_HANGUL.test(term);
     const spans = isHangul ? this.syllablesOf(term) : this.wordsOf(term);
     const places = new Map<number, Span>();
     for (let token = 0; token < size; token++) {

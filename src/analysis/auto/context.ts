@@ -25,6 +25,7 @@ const POSSESSIVE = /['’]s(?!\p{L})/iuy;
 const SHOUTED = /^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$/u;
 const SHOUTING_DISTANCE = 24;
 export const HANGUL: RegExp = /[가-힣\u1100-\u11ff]/;
+export const ONLY_HANGUL: RegExp = /^[가-힣]+$/;
 
 const isCapital = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
 const isSmall = (unit: number): boolean => unit >= 0x61 && unit <= 0x7a;

@@ -4,11 +4,11 @@ import { readFileSync } from 'node:fs';
 export enum Specificity {
   /** It fits any subject: aspect. */
   none = 0,
-  /** It is abstract, or mostly a figure of speech: hurdle. */
+  /** It is abstract, or mostly a figure of speech: showdown. */
   low = 1,
   /** It is broad, or has many senses: market. */
   middling = 2,
-  /** It names a kind of thing: lawsuit. */
+  /** It names a kind of thing: kitchen. */
   high = 3,
   /** It names a subject: vaccine. */
   full = 4,

@@ -2,7 +2,7 @@ import { type AnalyzerOptions, MAX_TOKEN_LENGTH } from '../analyzer.ts';
 import { cleanText } from '../cleaning/clean-text.ts';
 import { resolveStopWords } from '../stop-words.ts';
 import { UNSPACED } from './characters.ts';
-import { HANGUL } from './context.ts';
+import { HANGUL, ONLY_HANGUL } from './context.ts';
 import { composed, foldName, NameFinder, nameKey } from './names.ts';
 import type { WordReader } from './word-reader.ts';
 
@@ -60,7 +60,7 @@ export class UserWords {
     const word = foldName(written);
     this.stopTerms.add(word);
     if (/^[a-z']+$/.test(word)) this.stopTerms.add(this.reader.read(word).tokens[0]?.term ?? word);
-    else if (!/^[가-힣]+$/.test(word) || this.reader.read(word).tokens.some(({ term }) => term !== word)) {
+    else if (!ONLY_HANGUL.test(word) || this.reader.read(word).tokens.some(({ term }) => term !== word)) {
       this.addName(written, '');
     }
   }

@@ -1,17 +1,16 @@
-import { HANGUL } from '../../analysis/auto/context.ts';
+import { HANGUL, ONLY_HANGUL } from '../../analysis/auto/context.ts';
 import { NO_ENTRY } from '../../analysis/auto/korean/lexicon.ts';
 import { Tag, Trait } from '../../analysis/auto/korean/tags.ts';
 import { hangul } from '../../analysis/auto/korean/written-word.ts';
 import { readSpecificities, Specificity } from '../../analysis/auto/specificity.ts';
 import { type Vocabulary, withRoom } from '../../analysis/vocabulary.ts';
 
-const ONLY_HANGUL = /^[가-힣]+$/;
 const ONLY_DIGITS = /^\d+$/;
 const isSuffix = (tag: number): boolean => tag === Tag.suffix;
 
 let rated: ReadonlyMap<string, Specificity> | undefined;
 
-function specificityOf(term: string): Specificity {
+function lookUpSpecificity(term: string): Specificity {
   // 2차 has only its number for a term.
   if (!HANGUL.test(term)) return ONLY_DIGITS.test(term) ? Specificity.none : Specificity.foreign;
   // It is a name: 코로나19.
@@ -41,7 +40,7 @@ export class KoreanSpecificities {
 
   of(term: number): Specificity {
     if (term >= this.known.length) this.known = withRoom(this.known, term + 1);
-    this.known[term] ||= specificityOf(this.vocabulary.terms[term]) + 1;
+    this.known[term] ||= lookUpSpecificity(this.vocabulary.terms[term]) + 1;
     return this.known[term] - 1;
   }
 }

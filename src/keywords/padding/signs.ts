@@ -91,7 +91,7 @@ function tableOf(...rows: [weight: number, indexes: number[]][]): Float64Array {
   return table;
 }
 
-export function columnOf(weights: Weights): Column {
+function columnOf(weights: Weights): Column {
   const byPoints = (formula: (points: number) => number): Float64Array =>
     new Float64Array(MOST_POINTS).map((_, points) => formula(Math.min(points, ENOUGH_POINTS)));
   const adjectives = [Kind.adjective, Kind.adjectiveOrNoun];

@@ -42,7 +42,7 @@ const BY_LETTER: Record<string, number> = {
 const KINDS = Uint8Array.from({ length: 0x80 }, (_, code) => BY_LETTER[String.fromCharCode(code)] ?? 0);
 
 /**
- * Some 75,000 forms of English words, which tools/english-words makes. A line such as `faces p2702face` has the form, a
+ * Some 75,000 forms of English words, which tools/english-words makes. A line such as `faces p5701face` has the form, a
  * letter of `BY_LETTER`, the verb level, frequency, name level and specificity of `Usage`, and the base if it differs. A `Map` of
  * them would take ten times as long to load.
  */

@@ -1,6 +1,7 @@
 import { MAX_TOKEN_LENGTH } from '../../analyzer.ts';
 import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
+import { ONLY_HANGUL } from '../context.ts';
 import { FILE_ENDINGS } from '../english/words.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { MIDDLE_DOTS } from './context.ts';
@@ -29,7 +30,6 @@ const RIGHTS_AFTER = new Map<string, number>([
   [After.modifier, Right.afterModifier],
   [After.number, Right.afterNumber],
 ]);
-const ONLY_HANGUL = /^[가-힣]+$/;
 const HANGUL_AND_ASCII = /^[가-힣 -~]+$/;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const STRETCH = `[가-힣]{1,${MAX_TOKEN_LENGTH}}`;

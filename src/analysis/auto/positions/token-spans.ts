@@ -1,10 +1,10 @@
 import { Class, classAt } from '../characters.ts';
+import { ONLY_HANGUL } from '../context.ts';
 import { MIDDLE_DOTS } from '../korean/context.ts';
 
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;
 const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
-const ONLY_HANGUL = /^[가-힣]+$/;
 const LONGEST_GAP = 100 * REACH;
 export const NOT_FOUND = -1;
 
