@@ -15,6 +15,7 @@ import {
   press,
   search,
   see,
+  seeAddress,
   send,
   texts,
   useBrowser,
@@ -47,7 +48,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
     await page.getByLabel('To', { exact: true }).fill('2020-01-28');
     await press(page, 'Earlier');
     await page.getByLabel('Group', { exact: true }).selectOption('south');
-    expect(page.url()).toContain('from=2020-01-27&to=2020-01-27&group=south');
+    await seeAddress(page, 'from=2020-01-27&to=2020-01-27&group=south');
     const name = nameOf(26 - QUIET_DAYS);
     await see(page, '.storylines li', new RegExp(`^6docs.*${name}27 Jan 2020, 00:25`));
     await follow(page, 'Trends');
@@ -61,7 +62,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
     await follow(page, 'Overview');
     await page.getByRole('slider').press('Home');
     await page.keyboard.press('Enter');
-    expect(page.url()).toContain('from=2020-01-01&to=2020-01-01');
+    await seeAddress(page, 'from=2020-01-01&to=2020-01-01');
   });
 
   it('pages through every trend and every match, and keeps its place after Back', async () => {
@@ -167,7 +168,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
       '2020-01-27',
       '2020-01-27',
     ]);
-    expect(page.url()).toMatch(/a=2020-01-27&b=\d{4}-/);
+    await seeAddress(page, /a=2020-01-27&b=\d{4}-/);
     await page.getByLabel('With hours').check();
     await expect.poll(() => page.getByLabel('A to').inputValue()).toBe('2020-01-28T00:00');
     await see(page, '.sides .a', /23 stories27 Jan 2020/);
@@ -176,7 +177,7 @@ describe.skipIf(lacks('chromium'))('the dashboard on two months of news', () => 
   it('exports the numbers on the screen, whatever has arrived since', async () => {
     const page = await open(url, 'compare');
     await see(page, '.diverging li');
-    expect(page.url()).toContain('a=south&b=north');
+    await seeAddress(page, 'a=south&b=north');
     const before = (await get('compare?by=groups&a=south&b=north')).a.documents;
     await send(
       url,

@@ -51,6 +51,8 @@ export function useBrowser() {
 
 export const see = (page: Page, selector: string, hasText?: string | RegExp) =>
   page.locator(selector, { hasText }).first().waitFor();
+/** Playwright may hear of a new address only after the key or the click that led there has returned. */
+export const seeAddress = (page: Page, part: string | RegExp) => expect.poll(() => page.url(), PATIENT).toMatch(part);
 export const texts = (page: Page, selector: string) => page.locator(selector).allInnerTexts();
 export const follow = (page: Page, name: string | RegExp) =>
   page.getByRole('link', { name, exact: true }).first().click();

@@ -85,11 +85,16 @@ describe.skipIf(!hasSharedData('books-en'))('books', () => {
 
   it('has keywords that stand for each book', async () => {
     const events = (await runCli(['vectorize', sharedDataPath('books-en'), '--top', '20'])).events();
-    for (const [i, name] of [/alice/i, /arthur/i, /wolf/i, /myles/i].entries()) {
-      const { keywords } = events.find(({ id }) => id === four[i]);
-      expect(keywords).toHaveLength(20);
-      expect(keywords.map(({ term }) => term).join()).toMatch(name);
-    }
+    const [alice, arthur, tale, menOfIron] = four.map((book) =>
+      events.find(({ id }) => id === book).keywords.map(({ term }) => term),
+    );
+    expect(alice).toEqual(expect.arrayContaining(['Alice', 'White Rabbit', 'Mock Turtle']));
+    expect(arthur).toEqual(expect.arrayContaining(['King Arthur', 'Round Table', 'Lady Guinevere']));
+    expect(tale).toEqual(expect.arrayContaining(['Little Red Riding-Hood', 'Gaffer Wolf', 'grandmother']));
+    expect(menOfIron).toEqual(expect.arrayContaining(['Myles Falworth', 'King Henry']));
+    for (const keywords of [alice, arthur, menOfIron]) expect(keywords).toHaveLength(20);
+    // The tale is two pages long, and a list is not padded.
+    expect(tale.length).toBeGreaterThanOrEqual(15);
   });
 
   it.each([
