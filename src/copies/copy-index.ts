@@ -1,3 +1,4 @@
+import { bitCount } from '../analysis/bit-count.ts';
 import { CopyKeys, EXACT, FIRST_PAIR, KEYS } from './copy-keys.ts';
 import { isBrief, isCopy } from './copy-rule.ts';
 import { KeyRings, NO_NODE } from './key-rings.ts';
@@ -104,10 +105,4 @@ export class CopyIndex<D> {
     }
     return shared >= 2;
   }
-}
-
-function bitCount(bits: number): number {
-  const pairs = bits - ((bits >> 1) & 0x55555555);
-  const fours = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
-  return Math.imul((fours + (fours >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
 }

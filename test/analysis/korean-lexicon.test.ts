@@ -7,6 +7,7 @@ import type { Morpheme } from '../../src/analysis/auto/korean/morphemes.ts';
 import { Tag } from '../../src/analysis/auto/korean/tags.ts';
 import { HangulReader } from '../../src/analysis/auto/korean/tokens.ts';
 import { Gap, type Word } from '../../src/analysis/auto/token.ts';
+import { NO_NODE } from '../../src/analysis/auto/trie.ts';
 import { NAMES, NOUNS } from '../../tools/korean-lexicon/additions.ts';
 import { endingSpellings, stemSpellings } from '../../tools/korean-lexicon/conjugation.ts';
 
@@ -28,6 +29,19 @@ describe('the Korean lexicon', () => {
 
   it('was made after the last change to its additions', () => {
     expect([...NAMES, ...NOUNS].filter((noun) => find(noun) === NO_ENTRY)).toEqual([]);
+  });
+
+  it('leads from each node to all its children, and to no other node', () => {
+    const { labels, childCounts } = lexicon.tables;
+    let wrong = 0;
+    for (let node = 0, child = 1; node < labels.length; node++) {
+      for (const end = child + childCounts[node]; child < end; child++) {
+        const isNextMissing = labels[child] < 0xd7a3 && (child + 1 === end || labels[child + 1] > labels[child] + 1);
+        if (lexicon.child(node, labels[child]) !== child) wrong++;
+        if (isNextMissing && lexicon.child(node, labels[child] + 1) !== NO_NODE) wrong++;
+      }
+    }
+    expect(wrong).toBe(0);
   });
 
   it('knows the stem of an inflected form', () => {

@@ -20,8 +20,8 @@ import {
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
 import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
 import { isSyllable } from './korean/hangul.ts';
-import { isWholeNoun, mayBeDay } from './korean/word-after.ts';
-import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/word-before.ts';
+import { isWholeNoun, mayBeDay } from './korean/neighbours/word-after.ts';
+import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/neighbours/word-before.ts';
 import { ATTACHED, BARE_NOUN, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
 import { NAME, type Rules } from './rules.ts';

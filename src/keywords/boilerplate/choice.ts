@@ -1,4 +1,5 @@
 import { type Passage, type Stretch, tokensIn } from '../../analysis/auto/passages.ts';
+import { bitCount } from '../../analysis/bit-count.ts';
 
 /** How a source repeats a passage, as flags. 0 is a passage of the document's own. */
 export const REPEATED = 1;
@@ -156,10 +157,4 @@ function joined(stretches: Stretch[]): Stretch[] {
     else blocks.push({ start, end });
   }
   return blocks;
-}
-
-function bitCount(bits: number): number {
-  let count = 0;
-  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
-  return count;
 }

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
+import { unitAt } from '../../code-units.ts';
 import { WordFilter } from '../../word-filter.ts';
 import { NO_NODE, ROOT } from '../trie.ts';
 import { FIRST_SYLLABLE, SYLLABLES } from './hangul.ts';
+import { SyllablePairs } from './syllable-pairs.ts';
 import { isNoun } from './tags.ts';
 
 /** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
@@ -48,8 +50,6 @@ export enum Field {
   tag = 3,
 }
 export const CLASS_SIZE = 4;
-/** Steps through the trie that are remembered. There are more of them than syllables. */
-const STEPS = 1 << 15;
 
 /** The tables in the file. */
 export interface StoredLexicon {
@@ -82,6 +82,9 @@ export interface StoredLexicon {
   readonly notPlain: string;
 }
 
+/** `ROOT` in place of `NO_NODE`. */
+const orRoot = (node: number): number => node & ~(node >> 31);
+
 /** The morphemes of Korean, found by their spelling. */
 export class Lexicon {
   readonly tables: StoredLexicon;
@@ -91,11 +94,13 @@ export class Lexicon {
   private readonly firsts: Int32Array;
   /** The root's children, by syllable. */
   private readonly firstNodes = new Int32Array(SYLLABLES).fill(NO_NODE);
+  private readonly lastFirstNode: number;
+  private readonly pairs: SyllablePairs;
   private readonly stems: string[];
   private readonly ambiguousFilter: WordFilter;
   private readonly notPlainFilter: WordFilter;
-  /** Recent answers of `child`, each after its parent. They spare a search through memory that is seldom in the cache. */
-  private readonly steps = new Int32Array(2 * STEPS);
+  /** What `prefetch` read. The compiler would drop reads that nothing uses. */
+  private readonly fetched = new Int32Array(1);
 
   constructor(tables: StoredLexicon = deserialize(readFileSync(LEXICON_FILE))) {
     this.tables = tables;
@@ -111,7 +116,9 @@ export class Lexicon {
       firsts[2 * node + 3] = firsts[2 * node + 1] + entryCounts[node];
     }
     this.firsts = firsts;
+    this.lastFirstNode = childCounts[ROOT];
     for (let node = ROOT + 1; node <= childCounts[ROOT]; node++) this.firstNodes[labels[node] - FIRST_SYLLABLE] = node;
+    this.pairs = new SyllablePairs(labels, childCounts);
     this.stems = stems.split(' ');
   }
 
@@ -123,19 +130,22 @@ export class Lexicon {
     return this.notPlainFilter.mayHave(word) && this.notPlain.has(word);
   }
 
-  child(node: number, syllable: number): number {
-    if (node === ROOT) return this.firstNodes[syllable - FIRST_SYLLABLE];
-    const { steps } = this;
-    // The slot and the parent together tell the syllable.
-    const slot = 2 * ((Math.imul(node, 0x9e3779b1) + syllable) & (STEPS - 1));
-    if (steps[slot] !== node) {
-      steps[slot] = node;
-      steps[slot + 1] = this.searchChild(node, syllable);
+  /** Starts fetching the entries of each two syllables of a run. The loop has no branches, so its waits for memory overlap. */
+  prefetch(run: string): void {
+    const { firsts, firstNodes, pairs } = this;
+    const { labels, entryClasses, classes } = this.tables;
+    let fetched = 0;
+    for (let i = 1; i < run.length; i++) {
+      const node = orRoot(firstNodes[unitAt(run, i - 1) - FIRST_SYLLABLE]);
+      const pair = orRoot(pairs.child(node, unitAt(run, i)));
+      fetched |= classes[entryClasses[firsts[2 * pair + 1]] * CLASS_SIZE] | labels[firsts[2 * pair]];
     }
-    return steps[slot + 1];
+    this.fetched[0] = fetched;
   }
 
-  private searchChild(node: number, syllable: number): number {
+  child(node: number, syllable: number): number {
+    if (node === ROOT) return this.firstNodes[syllable - FIRST_SYLLABLE];
+    if (node <= this.lastFirstNode) return this.pairs.child(node, syllable);
     const { labels } = this.tables;
     let low = this.firsts[2 * node];
     let size = this.firsts[2 * node + 2] - low;

@@ -61,6 +61,7 @@ export class MorphemeFinder {
 
   /** `right` is the right id of what stands before the run. */
   find(run: string, right: number): Morpheme[] {
+    this.lexicon.prefetch(run);
     return (right === Right.space ? this.plainNoun(run) : undefined) ?? this.search(run, right);
   }
 

@@ -1,7 +1,7 @@
 // Words that the next word shows to be a whole noun, though they read as a shorter one and a piece of grammar.
-import { Right } from './lexicon.ts';
-import { Tag } from './tags.ts';
-import { hangul } from './written-word.ts';
+import { Right } from '../lexicon.ts';
+import { Tag } from '../tags.ts';
+import { hangul } from '../written-word.ts';
 
 const DAY = '일'.charCodeAt(0);
 const [SHORTEST_DAY, LONGEST_DAY] = [3, 8];

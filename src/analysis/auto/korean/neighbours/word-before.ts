@@ -1,11 +1,11 @@
-import { HASH_SEED, hashUnit } from '../../vocabulary.ts';
-import { endsLikeModifier, isSyllable } from './hangul.ts';
-import { Right } from './lexicon.ts';
-import type { Morpheme } from './morphemes.ts';
-import { Tag } from './tags.ts';
+import { HASH_SEED, hashUnit } from '../../../vocabulary.ts';
+import { endsLikeModifier, isSyllable } from '../hangul.ts';
+import { Right } from '../lexicon.ts';
+import type { Morpheme } from '../morphemes.ts';
+import { Tag } from '../tags.ts';
+import { COUNTING_WORDS } from '../word-lists.ts';
+import { After, hangul } from '../written-word.ts';
 import { COLLOCATED_NOUNS } from './word-after.ts';
-import { COUNTING_WORDS } from './word-lists.ts';
-import { After, hangul } from './written-word.ts';
 
 /** A noun of two syllables, and a particle of three. */
 export const LONGEST_AMBIGUOUS = 5;
