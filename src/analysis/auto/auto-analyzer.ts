@@ -18,9 +18,9 @@ import {
   startsDotNet,
 } from './context.ts';
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
-import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/context.ts';
 import { isSyllable } from './korean/hangul.ts';
-import { isWholeNoun, mayBeDay } from './korean/neighbours/word-after.ts';
+import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/neighbours/marks.ts';
+import { isWholeNoun, mayEndInSuffix } from './korean/neighbours/word-after.ts';
 import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/neighbours/word-before.ts';
 import { ATTACHED, BARE_NOUN, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
@@ -126,7 +126,7 @@ export class AutoAnalyzer implements Analyzer {
       if (first < FIRST_NON_ASCII) writer.addWord(start, length, hash, isPlain);
       else if (
         isSyllable(first) &&
-        (mayBeDay(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
+        (mayEndInSuffix(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
       ) {
         const mark = isWholeNoun(text, start, i) ? BARE_NOUN : markOfWordBefore(text, start, i);
         if (mark === '') writer.addWord(start, length, hash, false);

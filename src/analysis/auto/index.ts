@@ -8,7 +8,7 @@ import { Rules } from './rules.ts';
 import { UNSPACED_FUNCTION_WORDS } from './unspaced.ts';
 
 /** Raise it whenever a change to the code gives some text other terms. */
-const VERSION = 7;
+const VERSION = 8;
 
 /** The Korean model is not loaded until some text has Hangul. */
 export async function loadAutoAnalyzer(options: AnalyzerOptions): Promise<AnalyzerFactory> {

@@ -13,12 +13,19 @@ const IS_NOT = /^아[니닌닐님닙냐녀]/;
 const LACKS = /^없(?!지|[어었]?[진질]|어[지져졌])/;
 const MASK = /^(?:[a-z]|([oOxXbB])\1+)$/;
 const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
-const COMPLETES = /^(?:규모|분야|부문|폭|학기|기념|연속|단위|제하)$/;
+/** Nouns that only complete the word before them, if that word fits the pattern. */
+const COMPLETIONS: readonly (readonly [nouns: string, before: RegExp])[] = [
+  ['규모 분야 부문 폭 학기 기념 연속 단위 제하', /^/],
+  ['주 달 해', /^(?:이번|저번|다음|지난|첫)$/],
+  ['달러 유로 위안 개소 내외', /[\d천만억조]$/],
+  ['법률', /^관한$/],
+];
+const completedWords = new Map(
+  COMPLETIONS.flatMap(([nouns, before]) => nouns.split(' ').map((noun) => [noun, before])),
+);
 const LIMITS = ['기준', '초과'];
-const PERIODS = ['주', '달', '해'];
-const POINTS_TO_PERIOD = /^(?:이번|저번|다음|지난|첫)$/;
 const VENUE =
-  /^(?:누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당|(?:정부)?(?:서울|세종|과천|대전)청사)$/;
+  /^(?:관계자|누리집|홈페이지|.{0,2}회의실|세미나실|집무실|접견실|브리핑[실룸]|대강당|(?:정부)?(?:서울|세종|과천|대전)청사)$/;
 const SHORT_ITEM = /^·..$/;
 const DENIAL_TOKENS = 3;
 /** Adjectives that mostly rate the word before them. */
@@ -89,12 +96,10 @@ export function completesWordBefore(words: TaggedWords, sequence: TokenSequence,
     const before = kindOf(tokens[start - TOKEN_SIZE]);
     return (before === Kind.number || before === Kind.vague) && textAt(sequence, start + TOKEN_SIZE) !== '금리';
   }
-  return (
-    COMPLETES.test(text) || (PERIODS.includes(text) && POINTS_TO_PERIOD.test(textAt(sequence, start - TOKEN_SIZE)))
-  );
+  return completedWords.get(text)?.test(textAt(sequence, start - TOKEN_SIZE)) ?? false;
 }
 
-/** Whether a phrase's last word, past the title, only says where to go or to look: 국토교통부 누리집, 본관 대회의실. */
+/** Whether a phrase's last word, past the title, only says where to go or whom to ask: 국토교통부 누리집, 산림청 관계자. */
 export function isVenue(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   const last = words.ends[word] - TOKEN_SIZE;
   const { tokens, first } = sequence;

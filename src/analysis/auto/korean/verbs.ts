@@ -26,7 +26,9 @@ const BEFORE_NEGATION = /(?<=(?<![는은을던])지[는도가를]?|치|(?<![어�
 const LEADS_ON =
   /(?<=[야면러며든듯도기]|[음함][이을]|[과의에]|없이|길래|[까냐]|거나|더니|려고|도록|수록|[기지][에만는가를]|다가|[다라][고는]|[에면]서|[는은을던]지|하여|텐데|으니|니까)/y;
 /** An ending that a stray space has cut from its verb, a wish, and what was not done meanwhile: 안 보고. */
-const SAYS_NOTHING = /^(?:습니|이?[었았였]|좋겠|되게$|(?:보|안하)고$)/;
+const SAYS_NOTHING = /^(?:습니|이?[었았였]|좋[겠겟]|(?:되게|먼가|(?:보|안하)고)$)/;
+/** The endings of an order, a proposal or a promise, which tell nothing that happened: 떠나라, 살자, 기다릴게요. */
+const ONLY_URGES = /(?<=[^더몰올달졸놀모]라|[^모]자|[게께]요|[을릴할갈볼]래요?)/y;
 /** These end in ㄴ as a modifier does. */
 const NO_MODIFIER = /(?:[만면긴건땐선]|[다라지기서고]는|[거다]든|[함음움픔]은)$/;
 /** Verbs that make no name of an activity with the noun before them: 영화보기. */
@@ -164,7 +166,8 @@ function describesNoun(text: string, term: string): boolean {
 }
 
 function leadsOn(text: string, term: string, isAdjective: boolean): boolean {
-  if (!endsLikeModifier(text)) return endsIn(LEADS_ON, text) || SAYS_NOTHING.test(text);
+  if (!endsLikeModifier(text))
+    return endsIn(LEADS_ON, text) || SAYS_NOTHING.test(text) || (!isAdjective && endsIn(ONLY_URGES, text));
   // 비싸지만 still grants a verdict.
   return !isAdjective || !text.endsWith('지만') || vagueVerbs.has(term);
 }

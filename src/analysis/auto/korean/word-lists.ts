@@ -19,7 +19,7 @@ export const VAGUE_NOUNS: readonly string[] = wordList(`
   경우 관련 대상 해당 이상 이하 이내 이외 가운데 일부 전체 각종 기존 주요 자신 대부분 부분 여부 대비 포함 가능 필요 예정
   하나 조금 그때 오랜만 간만 참고 붙임 첨부 별첨 참조 본문 보고 보단 보기 한편 다소 직접 사실 사실상
   결국 대체 도대체 원래 애초 예전 요새 평소 일단 나름 전부 각자 각각 당연 상당 이때 이상 마지막 중간 시작 끝 이것저것 오랫동안 이쯤 왤케 최소 무엇 무언가 얼마 언제쯤 누구 여기 자기
-  차원 측면 소속 가지 개최 실시 주재
+  차원 측면 소속 가지 개최 실시 주재 주관 임석 소관 직속
   만일 반면 동시 당장 그날 하루 며칠 순간 오늘날 옛날 사이 아래 주위 혼자 실제 일종 물론 보통 매일 잠깐 잠시 즉시 정작 아까 한창 한데 최대한 최소한
   아무것 이래 방면 까닭 마디 차례
   만약 그만큼 나머지 머지 인지 걍 첨 권 자 작 대신 동일
@@ -34,7 +34,7 @@ export const VAGUE_NOUNS: readonly string[] = wordList(`
 
 /** Vague nouns that have a meaning of their own at the start of a compound: 이상기후, 중간배당. */
 export const COMPOUND_STARTS: readonly string[] = wordList(
-  '이상 중간 직접 자기 동시 최소 순간 시작 보고 대비 대체 필요 예정 소속',
+  '이상 중간 직접 자기 동시 최소 순간 시작 보고 대비 대체 필요 예정 소속 주관',
 );
 
 /** Vague nouns that are no part of the noun before them, even without a space: 장면정도. */

@@ -3,11 +3,12 @@ import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
 import { ONLY_HANGUL } from '../context.ts';
 import { FILE_ENDINGS } from '../english/words.ts';
-import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
-import { MIDDLE_DOTS } from './context.ts';
+import { Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
 import { refineKinds } from './keywords/keyword-kinds.ts';
-import { NO_ENTRY, Right } from './lexicon.ts';
+import { Right } from './lexicon.ts';
+import { readList } from './lists.ts';
+import { MIDDLE_DOTS } from './neighbours/marks.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
 import { GENERAL } from './word-lists.ts';
@@ -42,13 +43,12 @@ const NUMBERED_NAME =
   /^(?:번[가지]|호[선기점차]|차(?:[선원전]|대전)|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
+const IN_MODEL_NAME = /^(?:시리즈|시즌|세트|부터|만[은이의으큼])/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
-/** Two countries or currencies, of which the first is cut to a syllable: 한-아세안, 원·달러. */
-const PAIR = /^(?:[한미북원엔][-·]|중-)[가-힣]{2}/;
-/** Up to three items, with two syllables in all but the last. A longer item is a keyword by itself. */
-const SHORT_LIST = /^(?:[가-힣]{2}·){1,2}[가-힣]{2,}$/;
 /** It says which kind, as in 4차 산업혁명 and 2차전지. A higher number only counts meetings or plans. */
 const ORDER = /^[1-4]차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)/;
+/** Korea and its partner: 한-EU. */
+const BEFORE_PARTNER = /^한-(?=[A-Z]{2})/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -82,13 +82,19 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
   }
   const isBare = written[0] === BARE_NOUN;
   const normal = HANGUL_AND_ASCII.test(written) ? written : normalize(written.replace(MIDDLE_DOT, '·'));
+  if (BEFORE_PARTNER.test(normal)) {
+    readKorean(normal.slice(2), alphabetic, word);
+    for (const partner of word.tokens.slice(0, 1)) partner.gap = Gap.hyphen;
+    word.tokens.unshift({ text: normal[0], term: normal[0], kind: Kind.noun, gap: Gap.none });
+    return;
+  }
   const runs = normal.slice(+isBare).match(HANGUL_OR_OTHER) ?? [];
   let before: number = Tag.space;
   for (let i = 0; i < runs.length; i++) {
     const run = runs[i];
     if (!isSyllable(run.charCodeAt(0))) before = readOther(run, runs[i + 1] ?? '', alphabetic, word);
     else if (before === Tag.number) readAfterNumber(run, word, i === 2 && runs[0] === ORDINAL);
-    else readList(run, before, word, isBare && i === 0);
+    else readList(hangul(), run, before, word, isBare && i === 0);
   }
 }
 
@@ -147,6 +153,11 @@ function startsWithCounter(following: string): boolean {
   return (end === 1 || tag === Tag.counter || tag === Tag.numeral) && tag !== Tag.particle;
 }
 
+/** The same where a noun of two syllables could be read in its place, as 천장 could in 6천장. A model's name goes on in a loanword. */
+function mayStartWithCounter(run: string): boolean {
+  return COUNTERS.includes(run[0]) && run !== '만' && !IN_MODEL_NAME.test(run);
+}
+
 function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   const number = word.tokens[word.tokens.length - 1];
   // 제2터미널 and 1차관 are names, and no amounts.
@@ -155,89 +166,34 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
     (run.startsWith('차관') || (isOrdinal && startsWithNoun(run) && !endsInParticle(run, 1) && !startsWithCounter(run)))
   ) {
     Object.assign(number, { text: (isOrdinal ? ORDINAL : '') + number.text, kind: Kind.noun, gap: Gap.none });
-    readList(run, Tag.space, word);
+    readList(hangul(), run, Tag.space, word);
     return;
   }
   if (number.kind === Kind.number && COUNTED.test(run)) number.usage = AMOUNT;
-  // An amount is no model number: 헬기 3대.
-  if (number.gap === Gap.none && word.tokens.length === 1 && startsWithCounter(run)) number.gap = Gap.pause;
+  // An amount is no model number: 헬기 3대, 마스크 5부제.
+  if (number.gap === Gap.none && word.tokens.length === 1 && mayStartWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
   const isCounter = /^[인차기호](?!대전)/.test(run);
   const isInName =
     word.tokens.length === 1 && !isOrdinal && number.kind === Kind.number && ORDER.test(number.text + run);
   if (isInName) {
     Object.assign(number, { text: `${number.text}차`, kind: Kind.adjective, gap: Gap.none });
-    if (run.length > 1) readList(run.slice(1), Tag.space, word);
+    if (run.length > 1) readList(hangul(), run.slice(1), Tag.space, word);
   } else if (isCounter && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
     word.gap = Gap.pause;
-    readList(run.slice(1), Tag.space, word);
+    readList(hangul(), run.slice(1), Tag.space, word);
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
     // 월성1호기 is one name, as 월성 1호기 is.
     const followsNoun = word.tokens.length === 2 && word.tokens[0].kind <= Kind.loanword;
     if (word.tokens.length === 1 || (followsNoun && run[0] === '호')) number.gap = Gap.none;
     const [name] = NUMBERED_NAME.exec(run) as RegExpExecArray;
     extend(number, name, name);
-    if (run !== name) readList(run.slice(name.length), Tag.otherWord, word);
-  } else readList(run, Tag.number, word);
+    if (run !== name) readList(hangul(), run.slice(name.length), Tag.otherWord, word);
+  } else readList(hangul(), run, Tag.number, word);
 }
 
 /** With a familiar one of two syllables. */
 function startsWithNoun(text: string): boolean {
   const { lexicon } = hangul();
   return /^[가-힣]{2}/.test(text) && (lexicon.traitsOf(lexicon.find(text, 0, 2)) & Trait.familiar) !== 0;
-}
-
-/** Reads runs of Hangul with dots or hyphens between them. */
-function readList(list: string, before: number, word: Word, isBare = false): void {
-  const runs = ONLY_HANGUL.test(list) ? [list] : list.split(/[-·]/);
-  const length = runs.length > 1 && runs[0] !== '' && before !== Tag.number ? sharedNounLength(runs) : 0;
-  if (length > 0) {
-    const written = list.slice(0, length + runs.length - 1);
-    addToken(word, written, runs.join('').slice(0, length), Kind.noun);
-    if (written !== list) hangul().read(list.slice(written.length), Tag.otherWord, word);
-    return;
-  }
-  const first = word.tokens.length;
-  for (const [i, run] of runs.entries()) {
-    if (i > 0) word.gap = Math.max(word.gap, Gap.pause);
-    // In a list, 한 is Korea and 쌀 is rice, though both could be verbs.
-    if (run.length === 1 && runs.length > 1 && (i > 0 || before === Tag.space)) addToken(word, run, run, Kind.action);
-    else if (run !== '') {
-      const touching = i === 0 ? before : Tag.space;
-      // Dots join nouns, and only the last of them takes a particle.
-      const isNoun = isBare || (touching === Tag.space && i > 0 && i < runs.length - 1 && !list.includes('-'));
-      if (isNoun) hangul().readNoun(run, word);
-      else hangul().read(run, touching, word);
-    }
-  }
-  if (runs.length > 1 && before === Tag.space) joinShortList(list, runs, word.tokens.slice(first, first + runs.length));
-}
-
-/** Makes one word of a list whose items share the words around it: 소재·부품·장비 산업, 원·달러 환율. */
-function joinShortList(list: string, runs: readonly string[], items: readonly Token[]): void {
-  const isTokenOfRun = ({ text }: Token, i: number): boolean =>
-    i === runs.length - 1 ? runs[i].startsWith(text) : runs[i] === text;
-  if (items.length < runs.length || !items.every(isTokenOfRun)) return;
-  const isShort = SHORT_LIST.test(list) && items.every(({ kind }) => kind === Kind.noun);
-  if (!isShort && !(runs.length === 2 && PAIR.test(list))) return;
-  for (const item of items.slice(1)) Object.assign(item, { text: list[runs[0].length] + item.text, gap: Gap.none });
-}
-
-/** If the runs of a list are parts of one noun, as in 한·미·일 and 농·어촌, its number of syllables; else 0. */
-function sharedNounLength(runs: readonly string[]): number {
-  const { lexicon } = hangul();
-  const joined = runs.join('');
-  const last = runs[runs.length - 1];
-  const shortest = joined.length - last.length + 1;
-  const hasLoneLast = last.length === 1 || (last.length > 1 && endsInParticle(last, 1));
-  if (!hasLoneLast && runs.every((run) => run.length > 1)) return 0;
-  if (hasLoneLast && shortest === runs.length) {
-    const isSinoKorean = (run: string): boolean => (lexicon.traitsOf(lexicon.find(run, 0, 1)) & Trait.sinoKorean) !== 0;
-    if (runs.every(isSinoKorean)) return shortest;
-  }
-  for (let end = Math.min(joined.length, shortest + 1); end >= shortest; end--) {
-    const entry = lexicon.find(joined, 0, end, (tag) => tag === Tag.noun || tag === Tag.name);
-    if (entry !== NO_ENTRY && (end - shortest > 0 || hasLoneLast)) return end;
-  }
-  return 0;
 }

@@ -1,6 +1,6 @@
 import { Class, classAt } from '../characters.ts';
 import { ONLY_HANGUL } from '../context.ts';
-import { MIDDLE_DOTS } from '../korean/context.ts';
+import { MIDDLE_DOTS } from '../korean/neighbours/marks.ts';
 
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;

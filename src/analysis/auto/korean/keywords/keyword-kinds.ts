@@ -11,11 +11,13 @@ for (const noun of ADVERBIAL_NOUNS) kinds.set(noun, Kind.vague);
 const withKind = new WordFilter(kinds.keys());
 /** 지역별, "by region", only describes the noun after it. 성차별 and 김한별 have no such suffix. */
 const BY_EACH = /^..+(?<![차이특성식판선분감작결송한은샛똥])별$/;
+/** 전년동기대비 is "on the year". */
+const COMPARED_PERIOD = /^(?:전[년월기일주]|[작평]년|동[기월])/;
 const SUBJECT_PARTICLES = '이가도';
 /** A negation that is only supposed, meant or granted: 않으면, 않도록, 않았을까. */
 const SUPPOSED = /^(?:않|못[하했]).*(?:[면며게까]|을|므로|도록|려고)$/;
-/** What the writer has seen or done, which says nothing when it is denied: 못 봤다, 안 그래요. */
-const OWN_DOING = /^(?:해?봤|그[러래랬])/;
+/** What the writer has seen or done, which says nothing when it is denied: 못 봤다, 기대 안하고. */
+const OWN_DOING = /^(?:해?봤|하[고구면]$|[했햇][는던]|그[러래랬])/;
 
 /** Gives a word of Hangul the kinds that only keywords need. It runs once the terms and gaps are settled, and changes neither. */
 export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): void {
@@ -29,6 +31,7 @@ export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): v
     if (token.kind > Kind.loanword) followsClause = token.kind === Kind.vague && isModifier(token);
   }
   const last = tokens.at(-1);
+  if (last?.term === '대비' && COMPARED_PERIOD.test(written)) for (const token of tokens) token.kind = Kind.vague;
   if (!last || last.kind > Kind.loanword) return;
   if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
   else if (gapAfter >= Gap.pause) {

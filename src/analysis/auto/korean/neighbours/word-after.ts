@@ -3,8 +3,11 @@ import { Right } from '../lexicon.ts';
 import { Tag } from '../tags.ts';
 import { hangul } from '../written-word.ts';
 
-const DAY = '일'.charCodeAt(0);
-const [SHORTEST_DAY, LONGEST_DAY] = [3, 8];
+const [DAY, DEPARTMENT] = [...'일과'].map((syllable) => syllable.charCodeAt(0));
+const [SHORTEST_WITH_SUFFIX, LONGEST_WITH_SUFFIX] = [3, 12];
+/** A department's last syllables, and then one of its staff or students. Otherwise 과 is "and": 학생과 교수. */
+const BEFORE_MEMBER =
+  /(?<=[가-힣]{4}(?<![장관원청부처실단국])과) (?:[가-힣]{3} )?(?:과장|[사주]무관|서기관|연구[관사](?![업례]))|(?<=[^대]학과) (?:(?:[가-힣]{3} )?교수|졸업|재학|\d학년)/y;
 /** What follows 일 as a form of "to be": 착각일 뿐, 사실일 가능성. */
 const AFTER_TO_BE =
   /\s*(?:[것거꺼게겁건걸껄듯뿐때땐뻔줄텐터테]|[수지리법바](?:[도가는밖]|(?![가-힣]))|경우|가능성|확률|정도|만큼|당시|시절|무렵|공산|소지|[까깐])/y;
@@ -30,16 +33,21 @@ const nextWords = new Map(COLLOCATIONS.flatMap(([nouns, next]) => nouns.split(' 
 export const COLLOCATED_NOUNS: readonly string[] = [...nextWords.keys()];
 
 /** A quick test of a word's length and last syllable, which spares most words `isWholeNoun`. */
-export function mayBeDay(length: number, lastUnit: number): boolean {
-  return lastUnit === DAY && length >= SHORTEST_DAY && length <= LONGEST_DAY;
+export function mayEndInSuffix(length: number, lastUnit: number): boolean {
+  return (
+    (lastUnit === DAY || lastUnit === DEPARTMENT) && length >= SHORTEST_WITH_SUFFIX && length <= LONGEST_WITH_SUFFIX
+  );
 }
 
-/** As in 예약일 변경, 목표가 상향 and 정신과 진료. */
+/** As in 예약일 변경, 목표가 상향 and 법학과 교수. */
 export function isWholeNoun(text: string, start: number, end: number): boolean {
   const word = text.slice(start, end);
   const next = nextWords.get(word);
   if (next) return follows(next, text, end);
-  if (!mayBeDay(word.length, text.charCodeAt(end - 1)) || follows(AFTER_TO_BE, text, end)) return false;
+  const last = text.charCodeAt(end - 1);
+  if (!mayEndInSuffix(word.length, last)) return false;
+  if (last === DEPARTMENT) return follows(BEFORE_MEMBER, text, end);
+  if (follows(AFTER_TO_BE, text, end)) return false;
   const morphemes = hangul().finder.find(word, Right.space);
   return morphemes.at(-1)?.tag === Tag.copula && morphemes.slice(0, -1).every(({ tag }) => tag === Tag.noun);
 }

@@ -17,6 +17,9 @@ const NEXT_WORD = /가 (?:([가-힣]{1,12})|\d)/y;
 /** A request takes a noun, as a headline's end does: 내용을 참고 바랍니다. */
 const GOES_ON = / (?!바[라람랍]|부탁|요망)|[,.?!~]/y;
 const [ZERO, NINE] = Buffer.from('09');
+/** As in 50여 명 and 천여 명. */
+const ABOUT = '여'.charCodeAt(0);
+const ROUND_NUMBER = /[\d십백천만]/;
 
 /** A bit for the hash of each ambiguous word. */
 let filter: Uint8Array | undefined;
@@ -51,7 +54,7 @@ function newFilter(): Uint8Array {
 export function markOfWordBefore(text: string, start: number, end: number): string {
   if (!hangul().lexicon.isAmbiguous(text.slice(start, end))) return '';
   const last = text.charCodeAt(start - 2);
-  if (last >= ZERO && last <= NINE) return After.number;
+  if ((last >= ZERO && last <= NINE) || (last === ABOUT && ROUND_NUMBER.test(text[start - 3]))) return After.number;
   if (!isSyllable(last)) return '';
   let from = start - 2;
   while (start - 1 - from < MOST_SYLLABLES && isSyllable(text.charCodeAt(from - 1))) from--;

@@ -1,4 +1,4 @@
-import { HANGUL } from '../context.ts';
+import { HANGUL } from '../../context.ts';
 
 /** The marks that people type as a middle dot. */
 export const MIDDLE_DOTS = '·ㆍ‧∙⋅・･․';
