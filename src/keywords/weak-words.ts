@@ -1,6 +1,6 @@
 // Which words a list of keywords never needs, and which it must not lack.
 import type { TokenSequence } from '../analysis/analyzer.ts';
-import { isInAttribution } from '../analysis/auto/grammar/attribution.ts';
+import { isInAttribution, isStateOfTown } from '../analysis/auto/grammar/attribution.ts';
 import { isBareList } from '../analysis/auto/grammar/korean-rules.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
@@ -40,7 +40,7 @@ export function isWeak(candidates: Candidates, candidate: number, sequence: Toke
   }
   const inHeadline = tagged.casings[word] === Casing.headline;
   if (count === 0) return !(isBrief(tagged) && tagged.roles[word] === Role.adjective && !inHeadline);
-  if (tagged.isGeneral(word)) return true;
+  if (tagged.isGeneral(word) || isStateOfTown(tagged, sequence, word)) return true;
   if (count === 1 && inHeadline) {
     if (tagged.isTag(word) || tagged.mayBeAdjective(word) || (tagged.beforeOf[word] === 1 && !tagged.isName(word)))
       return true;

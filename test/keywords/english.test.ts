@@ -155,12 +155,25 @@ describe('long names', () => {
     ['She joined the Workers’ Party', "Workers' Party"],
     ["They sued Nature's Bounty Inc", "Nature's Bounty"],
     ["NATURE'S BOUNTY INC WINS", "NATURE'S BOUNTY"],
+    ["They live in Hell's Kitchen", "Hell's Kitchen"],
+    ['They cited Roe v. Wade and Bush v. Gore', 'Roe v. Wade; Bush v. Gore'],
+    ['Duff and Phelps said it would merge', 'Duff and Phelps'],
+    ['Germany and Poland said they would vote', 'Germany; Poland'],
     ["They sued Brazil's Central Bank", 'Brazil; Central Bank'],
     ["She left the President's Council", 'Council'],
     ["We heard the lawyers' closing arguments", 'lawyers; closing arguments'],
     ['‘Scary Stories’ Surges in Theaters', 'Scary Stories; Theaters'],
     ['They sued Hospital Corp of America and Sony Corp of Japan', 'Hospital Corp of America; Sony; Japan'],
   ])('%s', hasKeywords);
+
+  it.each([
+    ['A tornado hit Portland, Ore., and Newark, N.J.', 'tornado; Portland; Newark'],
+    ['Zinc and Ore Exports', 'Zinc; Ore Exports'],
+    ['A Pentagon spokesman left the newspaper', 'Pentagon; newspaper'],
+    ['They exported coconut oil worth 12 million dollars', 'coconut oil'],
+    ['Nurses want flexible working hours', 'Nurses; flexible working hours'],
+    ['As Schools Go Online, Many Teenagers Stay Logged Out', 'Schools; Teenagers'],
+  ])('ends a keyword where its phrase ends: %s', hasKeywords);
 
   it('does not end a name in an adjective', () => {
     const name = 'Center for Strategic and International Studies';

@@ -241,7 +241,8 @@ function usageOfCode(text: string): Usage {
 }
 
 function addName(text: string, word: Word): void {
-  addToken(word, text, text.toLowerCase().replace('.', ''), text === 'May' ? Kind.month : Kind.noun, NAME);
+  const kind = text === 'May' ? Kind.month : text === 'v.' ? Kind.nameParticle : Kind.noun;
+  addToken(word, text, text.toLowerCase().replace('.', ''), kind, NAME);
 }
 
 /** Two letters with a slash. In capitals they name something, as I/O does, and unlike "w/o" and "m/s". */

@@ -32,8 +32,8 @@ import { TokenWriter } from './writing/token-writer.ts';
 
 const LONGEST_UNSPACED_RUN = 200;
 const FIRST_JAMO = 0x1100;
-const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, HYPHEN, DOT, SLASH, NINE, FIRST_SMALL_LETTER, SMALL_S] =
-  Buffer.from('\n %&(-./9as');
+const [NEWLINE, SPACE, PERCENT, AMPERSAND, OPENING, HYPHEN, DOT, SLASH, NINE, FIRST_SMALL_LETTER, SMALL_S, SMALL_V] =
+  Buffer.from('\n %&(-./9asv');
 const FIRST_NON_ASCII = 0x80;
 
 /** One pass that cuts a text into written words. What each means is worked out once, and then found by its spelling. */
@@ -116,13 +116,15 @@ export class AutoAnalyzer implements Analyzer {
         (unit !== SPACE && (table[unit] === Class.sign || (unit === DOT && length > 2 && units[i - 2] === DOT))) ||
         (first >= FIRST_JAMO
           ? (start > 0 && units[start - 1] !== SPACE) || (unit === OPENING && isBareNoun(text, start))
-          : length <= 4 && first < FIRST_SMALL_LETTER && dependsOnNeighbours(units, start, length))
+          : length <= 4 &&
+            (first < FIRST_SMALL_LETTER || first === SMALL_V) &&
+            dependsOnNeighbours(units, start, length))
       ) {
         i = this.takeInContext(text, start, i, to);
         continue;
       }
-      // A lone capital must come this way each time, since it may be an initial.
-      const isPlain = runs === 1 && (length > 1 || first >= FIRST_SMALL_LETTER || first <= NINE);
+      // A lone capital or "v" must come this way each time, since it may be an initial.
+      const isPlain = runs === 1 && (length > 1 || (first >= FIRST_SMALL_LETTER && first !== SMALL_V) || first <= NINE);
       if (first < FIRST_NON_ASCII) writer.addWord(start, length, hash, isPlain);
       else if (
         isSyllable(first) &&

@@ -53,10 +53,12 @@ export function isHonorific(text: string, start: number, end: number): boolean {
   return text[end] === '.' && honorifics.includes(text.slice(start, end));
 }
 
-/** Whether a word and the full stop after it are an initial or "St.", with a name after them. */
+/** Whether a word and the full stop after it are an initial, "St." or the "v." of a lawsuit, with a name after them. */
 export function isInitial(text: string, start: number, end: number): boolean {
   if (text[end] !== '.' || end - start > 2) return false;
   const word = text.slice(start, end);
+  if (word === 'v')
+    return hasCapital(wordAt(WORD_BEFORE, text, start)) && hasCapital(wordAt(WORD_AFTER, text, end + 1));
   if (!(/^[A-Z]$/.test(word) || NAME_ABBREVIATIONS.includes(word))) return false;
   const after = wordAt(WORD_AFTER, text, end + 1);
   if (!hasCapital(after)) return false;

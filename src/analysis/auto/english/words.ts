@@ -12,6 +12,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
     according including following regarding like due plus
     rpt unch dn utc gmt est edt cst cdt pst pdt cet bst kst
     ariz calif colo conn fla mich minn neb nev okla tenn wis wyo
+    thereupon whereupon wherefore therewith herewith nay thee thou thy thine
     aka asap btw cc dunno fyi gonna gotta haha hey hmm huh imo lol meh omg pls plz thx ugh wanna wow yeah yep
   `),
   vagueAdjective: wordList(`
@@ -151,6 +152,11 @@ export const POSSESSIVE_NAMES: readonly string[] = wordList(`
 /** "And" before one of these is part of a name: Trinidad and Tobago. */
 export const SECOND_HALVES: readonly string[] = wordList(`
   poor's tobago herzegovina barbuda nevis caicos futuna principe príncipe gamble gabbana wesson
+`);
+
+/** After a town and a comma, these only say where it is: Portland, Ore. Those that are no other word are `Kind.vague`. */
+export const STATES: readonly string[] = wordList(`
+  Ala Ark Del Ga Ill Ind Kan Ky La Mass Md Miss Mo Mont Ore Pa Va Vt Wash B.C. D.C. N.C. N.D. N.H. N.J. N.M. N.Y. R.I. S.C. S.D.
 `);
 
 /** With "the", these end a person's name: Catherine the Great. */

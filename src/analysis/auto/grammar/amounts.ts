@@ -3,11 +3,13 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import type { TaggedWords } from './tagged-words.ts';
-import { gapOf, groupOf, kindOf, nextTraits, textAt } from './traits.ts';
+import { gapOf, groupOf, kindOf, lowerCaseAt, nextTraits, textAt } from './traits.ts';
 
 const RATE_WORDS = ['per', 'PER', 'a', 'A'];
 const GENERAL_MEASURE = /^(?:basis|points?)$/;
 const PERIOD = /^(?:[Hh]our|[Dd]ay|[Ww]eek|[Yy]ear|[Mm]onth)s?$/;
+/** Other words in "-ing" only comment on a period: a devastating year. */
+const ACTIVITY = /^(?:work|trad|market|open|operat|bill|shopp|wedd|vot|visit|report)ing$/;
 const CURRENCY = /^(?:dollars|dlrs?|cents|cts)$/i;
 
 function followsAmount({ tokens, first }: TokenSequence, start: number): boolean {
@@ -26,10 +28,13 @@ export function mayBeMeasure(words: TaggedWords, sequence: TokenSequence, word: 
   return !(words.traits[word] & (CAPITAL | SYLLABIC)) && followsAmount(sequence, words.starts[word]);
 }
 
-/** Whether a unit is a kind of period with the latest word: school year, Fashion Week. */
+/** Whether a unit is a kind of period with the latest word: school year, working hours, Fashion Week. */
 export function isNamedPeriod(words: TaggedWords, sequence: TokenSequence, start: number): boolean {
   const previous = words.traits[words.size - 1];
-  const isNoun = kindOf(previous) === Kind.noun || kindOf(previous) === Kind.nounOrVerb;
+  const isNoun =
+    kindOf(previous) === Kind.noun ||
+    kindOf(previous) === Kind.nounOrVerb ||
+    (kindOf(previous) === Kind.gerund && ACTIVITY.test(lowerCaseAt(sequence, start - TOKEN_SIZE)));
   if (!isNoun || (previous ^ sequence.tokens[start]) & CAPITAL) return false;
   // "Left the hospital hours later", and a table's "Net Year 1,056".
   const after = kindOf(nextTraits(sequence, start + TOKEN_SIZE));

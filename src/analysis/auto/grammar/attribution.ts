@@ -1,10 +1,11 @@
 // Words that only say who gave the news, and where.
 import type { TokenSequence } from '../../analyzer.ts';
-import { Group, Kind } from '../token.ts';
-import { TOKEN_SIZE } from '../word-cache.ts';
+import { STATES } from '../english/words.ts';
+import { Gap, Group, Kind } from '../token.ts';
+import { CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Casing, type TaggedWords } from './tagged-words.ts';
-import { groupOf, isPlural, kindOf, nextTraits, textAt } from './traits.ts';
+import { gapOf, groupOf, isPlural, kindOf, nextTraits, textAt } from './traits.ts';
 
 const OCCASION = /^(?:news|press|radio|television|(?:tele)?phone) (?:briefing|conference|interview|release)$/;
 
@@ -27,7 +28,19 @@ export function isInAttribution(words: TaggedWords, sequence: TokenSequence, fir
   return before >= sequence.first && isSpeechVerb(tokens[before]) && textAt(sequence, before) === 'told';
 }
 
-/** Whether a word is "spokesman", "sources" or the like, and is quoted. */
+/** Whether a word only gives the state of the town before it: Portland, Ore. */
+export function isStateOfTown(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
+  const followsName = word > 0 && gapOf(words.traits[word]) === Gap.pause && !words.followsJoiner(word);
+  return (
+    followsName &&
+    words.letters(word) <= 4 &&
+    (words.traits[word - 1] & CAPITAL) !== 0 &&
+    STATES.includes(textAt(sequence, words.starts[word]))
+  );
+}
+
+/** Whether a word is "spokesman" or the like, or is "sources" or the like and is quoted. */
 export function isSource(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
-  return words.isGeneral(word) && words.casings[word] === Casing.plain && isInAttribution(words, sequence, word, word);
+  if (!words.isGeneral(word) || words.casings[word] !== Casing.plain) return false;
+  return isInAttribution(words, sequence, word, word) || textAt(sequence, words.starts[word]).startsWith('spokes');
 }

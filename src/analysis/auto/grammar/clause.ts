@@ -10,6 +10,7 @@ import {
   isRightNow,
   isRuling,
   isVerbWithObject,
+  isWorth,
   precedesAmount,
   precedesInfinitive,
   precedesLastObject,
@@ -124,6 +125,7 @@ export class Clause {
   readonly read = (kind: number, traits: number, after: number, sequence: TokenSequence, next: number): number => {
     const { before } = this;
     if (after === Kind.stopAdverb && lettersOf(traits) === 5 && isRightNow(sequence, next)) return Role.none;
+    if (after === Kind.number && lettersOf(traits) === 5 && isWorth(sequence, next)) return Role.none;
     const verbLevel = verbLevelOf(traits);
     const mayBeSubject = !this.has(HAS_VERB) && (kind === Kind.adjectiveOrNoun || kind === Kind.gerund);
     const isBeforeVerb =

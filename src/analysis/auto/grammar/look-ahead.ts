@@ -109,6 +109,11 @@ export function isRightNow(sequence: TokenSequence, next: number): boolean {
   return lowerCaseAt(sequence, next) === 'now' && lowerCaseAt(sequence, next - TOKEN_SIZE) === 'right';
 }
 
+/** Whether a word is "worth", which is a preposition before an amount. */
+export function isWorth(sequence: TokenSequence, next: number): boolean {
+  return textAt(sequence, next - TOKEN_SIZE) === 'worth';
+}
+
 /** Whether the rest of a sentence is an object, with no comma of a list and no verb of its own. */
 export function precedesLastObject(sequence: TokenSequence, next: number): boolean {
   const last = Math.min(sequence.end, next + REACH * TOKEN_SIZE);

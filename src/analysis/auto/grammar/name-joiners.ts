@@ -25,6 +25,7 @@ import {
 const PREPOSITION_IN_NAME = /^(?:Against|Beyond|Without)$/;
 /** Like a `Group.institution`, each is named after its members: Workers' Party. */
 const BODY = /^(?:Alliance|Club|Congress|Guild|Hospital|Party)$/;
+const OF_ONE_BODY = /^its?$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
 const expressions = new Set(EXPRESSIONS);
@@ -132,6 +133,7 @@ function joinsByAnd(words: TaggedWords, sequence: TokenSequence, areNames: boole
   if (opensHeadline && words.ends[word] < end && endsInTicker(tokens, words.ends[word], end)) return true;
   if (SECOND_HALVES.includes(lowerCaseAt(sequence, start))) return true;
   if (!areNames) return false;
+  if (startsName && speaksAsOne(sequence, words.ends[word])) return true;
   // S and P.
   if (lettersOf(previous) + lettersOf(traits) === 2) return true;
   if (!isCommonInName(words, word - 1) || nameLevelOf(traits) >= 2 || endsModelName(words, word - 1)) return false;
@@ -145,6 +147,12 @@ function joinsByAnd(words: TaggedWords, sequence: TokenSequence, areNames: boole
   // Department of Health and Human Services.
   const isDepartment = hasJoiner && /^(?:department|ministry)$/.test(lowerCaseAt(sequence, words.starts[word - 2]));
   return isDepartment && groupOf(next) !== Group.institution;
+}
+
+/** Whether "said it" or the like starts at a token, which shows one speaker: "Duff and Phelps said it". */
+function speaksAsOne(sequence: TokenSequence, next: number): boolean {
+  if (groupOf(nextTraits(sequence, next)) !== Group.speech || next + TOKEN_SIZE === sequence.end) return false;
+  return OF_ONE_BODY.test(textAt(sequence, next + TOKEN_SIZE));
 }
 
 function endsModelName(words: TaggedWords, last: number): boolean {
@@ -166,6 +174,10 @@ export function goesOnAfterOwner(words: TaggedWords, sequence: TokenSequence, ne
   const isInName = words.links[words.size - 1] === Link.name;
   if (!isInName && isCapitalised(tokens[next]) && endsInCompanyForm(tokens, next, sequence.end)) return true;
   if (group === Group.institution || owner & ALL_CAPITALS) return false;
+  // Within a sentence, a common word has a capital only as a part of a name: Hell's Kitchen.
+  const isCommonWord = words.isCapitalisedCommonWord(words.size - 1) && frequencyOf(owner) > 0 && !isInName;
+  const isLastWord = !isCapitalised(nextTraits(sequence, next + TOKEN_SIZE));
+  if (isCommonWord && isCapitalised(tokens[next]) && isLastWord) return true;
   const text = textAt(sequence, next);
   return text === 'Day' || (isPlural(owner) && (groupOf(tokens[next]) === Group.institution || BODY.test(text)));
 }

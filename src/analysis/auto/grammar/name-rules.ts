@@ -178,6 +178,7 @@ export function linkOf(words: TaggedWords, next: number): number {
   const isApart =
     roles[size - 1] < Role.gerund ||
     casing === Casing.name ||
+    (casing === Casing.headline && kindOf(word) === Kind.nounOrVerb && verbLevelOf(word) > 3) ||
     (casing === Casing.plain &&
       ((kindOf(word) === Kind.adjectiveOrNoun && groupOf(word) !== Group.office) ||
         verbLevelOf(word) > 3 ||
