@@ -138,7 +138,11 @@ export class Candidates {
   /** Adds a noun that stands alone. In "300 francs" it is only a part of the amount. */
   private readonly addWord = (sequence: TokenSequence, word: number): void => {
     const { tagged } = this;
-    if (tagged.isSyllabic(word) && this.isVenueInArticle(sequence, word)) return;
+    if (
+      tagged.isSyllabic(word) &&
+      (this.isVenueInArticle(sequence, word) || completesWordBefore(tagged, sequence, word))
+    )
+      return;
     const isInAmount = firstAfterAmount(tagged, sequence, word, word) > word;
     const isMeasure = (isInAmount || tagged.allWords > MOST_WORDS_IN_NOTE) && mayBeMeasure(tagged, sequence, word);
     if (isMeasure || !isInAmount)
@@ -178,10 +182,12 @@ export class Candidates {
 
   /** Counts each span of a noun phrase that ends in a noun and cuts no name, if it is whole or its words all occur again. */
   private readonly addSpans = (start: number, head: number): void => {
-    const { roles, links, casings } = this.tagged;
-    const { singles, recurs } = this;
-    // Where the phrase itself cannot be a keyword, each of its words gets a chance.
-    let fits = head - start < MOST_WORDS;
+    const { singles, recurs, tagged } = this;
+    const { roles, links, casings } = tagged;
+    // Where the phrase itself cannot be a keyword, each of its words gets a chance. In a Korean note, a long one may be padding.
+    const mayBeList =
+      head - start > 1 && tagged.isSyllabic(head) && tagged.allWords <= MOST_WORDS_IN_NOTE && !tagged.hasNumber(head);
+    let fits = head - start < MOST_WORDS && !mayBeList;
     for (let word = start; word < head && fits; word++) fits = !this.repeats(word + 1);
     for (let from = start; from <= head; from++) {
       if (from > start && links[from] === Link.name) continue;
@@ -195,8 +201,7 @@ export class Candidates {
         // "West German" is no keyword, even if it comes before many nouns.
         const closes =
           to === head ||
-          (links[to + 1] !== Link.name &&
-            !(to - from < 2 && casings[to] === Casing.name && this.tagged.mayBeAdjective(to)));
+          (links[to + 1] !== Link.name && !(to - from < 2 && casings[to] === Casing.name && tagged.mayBeAdjective(to)));
         const whole = opens && (to === head || isName);
         if (closes && roles[to] >= Role.gerund && (whole || recurring === 1 || (!fits && to === from))) {
           this.record(candidate, from, to - from + 1, whole ? WHOLE : PART, whole && isName);

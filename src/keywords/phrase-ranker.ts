@@ -202,7 +202,7 @@ export class PhraseRanker {
         isSyllabic ||= tagged.isSyllabic(word);
       }
       // The nouns of a Korean compound count as words, since spaces between them are a matter of taste.
-      const parts = isSyllabic ? terms : words;
+      const parts = isSyllabic || tagged.isFixedTerm(start + words - 1) ? terms : words;
       const tfidf = tfidfFactor(weight / terms);
       // In a brief text every noun is listed anyway, so the corpus alone decides their order.
       const frequency = isSyllabic || isBrief(tagged) ? USUAL_FREQUENCY : tagged.frequency(start);

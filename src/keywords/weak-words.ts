@@ -1,7 +1,7 @@
 // Which words a list of keywords never needs, and which it must not lack.
 import type { TokenSequence } from '../analysis/analyzer.ts';
 import { isInAttribution, isStateOfTown } from '../analysis/auto/grammar/attribution.ts';
-import { isBareList } from '../analysis/auto/grammar/korean-rules.ts';
+import { isBareList, opensHeadline } from '../analysis/auto/grammar/korean-rules.ts';
 import { Role } from '../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../analysis/auto/grammar/tagged-words.ts';
 import { type Candidates, MOST_WORDS_IN_NOTE } from './candidates.ts';
@@ -25,7 +25,9 @@ export function isNoKoreanKeyword({ counts, shown, tagged }: Candidates, candida
   const word = shown[candidate];
   if (!tagged.isSyllabic(word) || counts[candidate] === 0) return false;
   if (tagged.isGeneral(word)) return !tagged.isJoined(word);
-  return tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= MOST_WORDS_IN_NOTE;
+  return (
+    tagged.verbLevel(word) >= OFTEN_A_VERB && tagged.allWords <= MOST_WORDS_IN_NOTE && !opensHeadline(tagged, word)
+  );
 }
 
 /** Whether a candidate of one word is a keyword only in a text that has no other. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { FIXED_TERMS } from '../../src/analysis/auto/english/expressions.ts';
 import { Vectorizer } from '../../src/index.ts';
 
 const vectorizer = await Vectorizer.create();
@@ -157,6 +158,11 @@ describe('long names', () => {
     ["NATURE'S BOUNTY INC WINS", "NATURE'S BOUNTY"],
     ["They live in Hell's Kitchen", "Hell's Kitchen"],
     ['They cited Roe v. Wade and Bush v. Gore', 'Roe v. Wade; Bush v. Gore'],
+    ['Warner Bros. Discovery rejects the merger', 'Warner Bros. Discovery; merger'],
+    ['Robert F. Kennedy Jr. Fires Vaccine Panel', 'Robert F. Kennedy Jr.; Vaccine Panel'],
+    ['Henry Louis Gates Jr. on Slavery', 'Henry Louis Gates Jr.; Slavery'],
+    ['Gap reported layoffs', 'Gap; layoffs'],
+    ['Anthropic settles lawsuit', 'Anthropic; lawsuit'],
     ['Duff and Phelps said it would merge', 'Duff and Phelps'],
     ['Germany and Poland said they would vote', 'Germany; Poland'],
     ["They sued Brazil's Central Bank", 'Brazil; Central Bank'],
@@ -171,9 +177,19 @@ describe('long names', () => {
     ['Zinc and Ore Exports', 'Zinc; Ore Exports'],
     ['A Pentagon spokesman left the newspaper', 'Pentagon; newspaper'],
     ['They exported coconut oil worth 12 million dollars', 'coconut oil'],
+    ['I filed a police report about the burglary', 'police report; burglary'],
+    ['Veterans could lose food stamps next month', 'Veterans; food stamps'],
+    ['After the Windows update my laptop died', 'Windows update; laptop'],
+    ['Consumer spending slows', 'Consumer spending'],
+    ['Judge Rules Google Is a Monopoly', 'Judge; Google; Monopoly'],
     ['Nurses want flexible working hours', 'Nurses; flexible working hours'],
     ['As Schools Go Online, Many Teenagers Stay Logged Out', 'Schools; Teenagers'],
   ])('ends a keyword where its phrase ends: %s', hasKeywords);
+
+  it.each(FIXED_TERMS)('keeps the term %s whole, alone and among other keywords', (term) => {
+    expect(keywordsOf(term)).toEqual([term]);
+    expect(keywordsOf(`The nurse asked about the ${term} at the clinic`)).toContain(term);
+  });
 
   it('does not end a name in an adjective', () => {
     const name = 'Center for Strategic and International Studies';

@@ -3,7 +3,7 @@ import { wordList } from '../../src/analysis/stop-words.ts';
 
 /** They end in "s", but are not plurals. */
 export const SINGULARS: readonly string[] = wordList(`
-  aids alias always atlas bias canvas chaos christmas corps cosmos diabetes ethos headquarters herpes lens measles
+  aids alias always atlas bias bios canvas chaos christmas corps cosmos diabetes ethos headquarters herpes lens measles
   news rabies series species whereas
   sars mers kubernetes postgres jenkins nodejs macos centos windows
   adams algiers alps andes andreas angeles arkansas athens bahamas barbados bayes beatles brussels caracas carlos
@@ -77,7 +77,9 @@ export const ADJECTIVES: readonly string[] = wordList(`
 `);
 
 /** Common words that are names more often than the sources say. */
-export const NAMES: readonly string[] = wordList('bush covid excel google pence trump twitter');
+export const NAMES: readonly string[] = wordList(
+  'anthropic bush covid excel google meta paramount pence trump twitter',
+);
 
 /** Verbs that the sources take for names. */
 export const NO_NAMES: readonly string[] = wordList('lets stokes');

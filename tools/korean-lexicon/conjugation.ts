@@ -75,6 +75,8 @@ export function stemSpellings(stem: string, isIrregular: boolean): Spelling[] {
       ...withFinals(open).filter(([, joint]) => joint !== Joint.withM || stem.length > 1),
     ];
   }
+  // 놓아 is mostly written 놔.
+  if (stem.endsWith('놓')) return [[stem, CONSONANT_STEM], ...withEo(infinitivesOf(open))];
   if (!isIrregular) return [[stem, CONSONANT_STEM]];
   if (final === 'ㄷ' || final === 'ㅅ') {
     const changed = final === 'ㄷ' ? respelled(stem, { final: 'ㄹ' }) : open;

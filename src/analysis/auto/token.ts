@@ -105,6 +105,12 @@ export enum Group {
   speech = 11,
   /** It ends one of `EXPRESSIONS`: cost of living. */
   expressionEnd = 12,
+  /** It starts one of `FIXED_TERMS`, as a general noun may too. */
+  termStart = 13,
+  /** Only the tagger gives it, to both words of such a term as one. */
+  fixedTerm = 14,
+  /** A common word that is a well-known company too: Target. */
+  company = 15,
 }
 
 /** How an English word is used. */

@@ -1,9 +1,11 @@
 import type { Analysis, TokenSequence } from '../../analysis/analyzer.ts';
+import { Role } from '../../analysis/auto/grammar/roles.ts';
 import { Casing, type TaggedWords } from '../../analysis/auto/grammar/tagged-words.ts';
 import {
   frequencyOf,
   gapOf,
   groupOf,
+  isPlural,
   kindOf,
   lettersOf,
   nameLevelOf,
@@ -21,6 +23,8 @@ import { COLUMNS, DOUBLINGS, POINTS } from './signs.ts';
 /** One to two: a bad keyword costs its reader about twice what a good one gives. */
 export const MOST_PADDING_ODDS: number = Math.log(1 / 2);
 
+/** Two English nouns are much of what a brief text says, so leaving them out costs as much as a bad keyword does. */
+const FOR_BRIEF_COMPOUND = MOST_PADDING_ODDS;
 const [NEVER, ALWAYS] = [-20, 20];
 const MOST_LETTERS_IN_SCRAP = 3;
 
@@ -58,6 +62,7 @@ export function paddingOdds(
   if (counts[candidate] === 0) return isTellingVerb(tagged, first, found) ? NEVER : ALWAYS;
   const firstTraits = tagged.traits[first];
   const lastTraits = tagged.traits[last];
+  if (tagged.isFixedTerm(last) || (first === last && isCompany(tagged, first))) return NEVER;
   const isKorean = +(((firstTraits | lastTraits) & SYLLABIC) !== 0);
   // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
   if (isKorean && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
@@ -98,8 +103,19 @@ export function paddingOdds(
     weights.lateness * DOUBLINGS[Math.clz32(tagged.positions[firsts[candidate]])] +
     weights.score * shareOfBest +
     weights.article * isArticle +
-    weights.table * +tagged.isTable
+    weights.table * +tagged.isTable +
+    FOR_BRIEF_COMPOUND * +(isBrief(tagged) && !isKorean && isCompound(tagged, first, last))
   );
+}
+
+function isCompound({ roles, casings, traits }: TaggedWords, first: number, last: number): boolean {
+  return last === first + 1 && roles[first] === Role.noun && casings[last] === Casing.plain && !isPlural(traits[first]);
+}
+
+/** In a headline, every word has a capital, but a company mostly comes first. */
+function isCompany({ traits, casings }: TaggedWords, word: number): boolean {
+  if (groupOf(traits[word]) !== Group.company) return false;
+  return casings[word] === Casing.headline ? gapOf(traits[word]) === Gap.sentence : casings[word] !== Casing.plain;
 }
 
 /** Whether a verb or an adjective gives a verdict or tells a fault. `found` has a bit for the specificity of each term. */

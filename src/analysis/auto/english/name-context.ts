@@ -1,7 +1,14 @@
 // The few words whose term depends on their neighbours: "May" and "A" can be part of a name, and "W." ends no sentence.
 import { Group, Kind } from '../token.ts';
 import { lookUp } from './word-table.ts';
-import { ACRONYMS_IN_DISGUISE, NAME_ABBREVIATIONS, NAMES_IN_DISGUISE, WORDS_BY_GROUP, WORDS_BY_KIND } from './words.ts';
+import {
+  ACRONYMS_IN_DISGUISE,
+  NAME_ABBREVIATIONS,
+  NAME_SUFFIXES,
+  NAMES_IN_DISGUISE,
+  WORDS_BY_GROUP,
+  WORDS_BY_KIND,
+} from './words.ts';
 
 const [CAPITAL_A, DOT] = Buffer.from('A.');
 /** Latin, Greek and Cyrillic letters. `\p{L}` would cost a call out of the pattern for each. */
@@ -24,7 +31,7 @@ function keyOf(units: ArrayLike<number>, start: number, length: number): number 
 }
 
 const keys = new Set(
-  [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...honorifics].map((word) =>
+  [...ACRONYMS_IN_DISGUISE, ...NAMES_IN_DISGUISE, ...NAME_ABBREVIATIONS, ...NAME_SUFFIXES, ...honorifics].map((word) =>
     keyOf(Buffer.from(word), 0, word.length),
   ),
 );
@@ -53,10 +60,11 @@ export function isHonorific(text: string, start: number, end: number): boolean {
   return text[end] === '.' && honorifics.includes(text.slice(start, end));
 }
 
-/** Whether a word and the full stop after it are an initial, "St." or the "v." of a lawsuit, with a name after them. */
+/** Whether a word and the full stop after it are within a name: an initial, "St.", "Jr." or the "v." of a lawsuit. */
 export function isInitial(text: string, start: number, end: number): boolean {
-  if (text[end] !== '.' || end - start > 2) return false;
+  if (text[end] !== '.' || end - start > 4) return false;
   const word = text.slice(start, end);
+  if (NAME_SUFFIXES.includes(word)) return hasCapital(wordAt(WORD_BEFORE, text, start));
   if (word === 'v')
     return hasCapital(wordAt(WORD_BEFORE, text, start)) && hasCapital(wordAt(WORD_AFTER, text, end + 1));
   if (!(/^[A-Z]$/.test(word) || NAME_ABBREVIATIONS.includes(word))) return false;

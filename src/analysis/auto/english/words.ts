@@ -1,6 +1,6 @@
 import { wordList } from '../../stop-words.ts';
 import type { Group, Kind } from '../token.ts';
-import { EXPRESSIONS } from './expressions.ts';
+import { EXPRESSIONS, FIXED_TERMS } from './expressions.ts';
 import { REMARKS } from './remarks.ts';
 
 /** These override the word table. `Kind` says what each list means. */
@@ -84,6 +84,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 /** By their bases. `Group` says what each list means. */
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
   expressionEnd: EXPRESSIONS.map((expression) => expression.split(' ')[2]),
+  termStart: FIXED_TERMS.map((term) => term.split(' ')[0]),
   remark: REMARKS,
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier
@@ -105,6 +106,7 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
     crown dinar dollar euro franc guilder krona krone lira lire mark pence peso pound rand rouble ruble rupee schilling
     sterling won yen yuan cubic foot gigahertz megahertz meter metre micron percentage square
   `),
+  company: wordList('alphabet block chase delta discord gap nest notion signal slack snap stripe target threads zoom'),
   speech: wordList('added said say told'),
   nameStart: wordList('new great old little big black good super cyber ash bloody easter palm holy mount'),
   general: wordList(`
@@ -127,7 +129,9 @@ export const VERBS_OF_EFFECT: readonly string[] = wordList(`
 `);
 
 /** They end a headline with its source: "Prices Rose, Study Shows". */
-export const REPORTING_VERBS: readonly string[] = wordList('claims estimates finds reports rules says shows warns');
+export const REPORTING_VERBS: readonly string[] = wordList(
+  'claims estimates finds orders reports rules says shows warns',
+);
 
 /** As the end of a file's name, they are no keywords: report.pdf. */
 export const FILE_ENDINGS: readonly string[] = wordList('csv docx gif hwp hwpx jpeg jpg pdf png pptx txt xlsx zip');
@@ -164,6 +168,9 @@ export const EPITHETS: readonly string[] = wordList('great terrible conqueror co
 
 /** Their full stop ends no sentence, and they belong to the name that follows. */
 export const NAME_ABBREVIATIONS: readonly string[] = wordList('St Mt Ft');
+
+/** The same for those that belong to the name before them. */
+export const NAME_SUFFIXES: readonly string[] = wordList('Jr Sr Bros');
 
 /** In capitals amid lower case, these stop words are names. */
 export const ACRONYMS_IN_DISGUISE: readonly string[] = wordList('US IT WHO');

@@ -5,6 +5,7 @@ import {
   citesSource,
   endsShortClause,
   followsQuantifier,
+  followsSingularArticle,
   hasVerbAhead,
   isHelped,
   isRightNow,
@@ -15,6 +16,7 @@ import {
   precedesInfinitive,
   precedesLastObject,
   precedesObject,
+  precedesTime,
   precedesVerbInS,
   precedesVerbWithoutObject,
   precedesYear,
@@ -142,6 +144,8 @@ export class Clause {
     // "Flooding Hits Texas", "Billing page is blank".
     const opensSubject = isBeforeVerb || (modifies && after !== Kind.plural && verbLevel < 5 && !this.isHeadline);
     if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
+    // "Consumer spending slows".
+    if (form === Form.inIng && before === Kind.noun && isBeforeVerb && !this.has(HAS_VERB)) odds -= 4;
     if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) {
       const role = this.takeVerb(form, after);
       if (after !== Kind.to && groupOf(traits) === Group.speech) this.state |= IS_REPORTED;
@@ -225,6 +229,8 @@ export class Clause {
     if (!afterNoun) return form === Form.inS ? odds + this.oddsAwayFromSubject(traits, after, sequence, next) : odds;
     if (form === Form.inS && this.has(IS_SINGULAR) && after > Kind.gerund) odds += 4;
     if (form === Form.inS && after === Kind.number && precedesYear(sequence, next)) odds -= 3;
+    if (form === Form.plain && before === Kind.plural && followsSingularArticle(sequence, next)) return odds - 6;
+    if (after === Kind.vagueAdjective && this.has(HAS_VERB) && precedesTime(sequence, next)) odds -= 3;
     if (mayBePast && before !== Kind.plural) odds += before === Neighbour.name && after === Kind.number ? 4.5 : 2.5;
     const mayRepeatForm = form === Form.plain && before === Kind.plural && this.has(VERB_FORM << form);
     if (mayRepeatForm && endsShortClause(sequence, next)) return odds + 2.5;
@@ -237,13 +243,15 @@ export class Clause {
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
     // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
     if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;
-    if (hasVerbAhead(sequence, next)) return odds - 1;
+    // "Court Rules for Acme", unlike "Court Rules" alone.
+    if (form === Form.inS && after !== Neighbour.pause && isRuling(sequence, next)) odds += 3;
+    // "After the Windows update my laptop is slow".
+    const endsOpening = form === Form.plain && before === Neighbour.name && this.has(LEADS);
+    if (hasVerbAhead(sequence, next)) return odds - (endsOpening && after === Kind.determiner ? 2.5 : 1);
     const mayEndSubject = form === Form.inS && before === Kind.noun && verbLevelOf(traits) < 5;
     if (mayEndSubject && afterLevel > 0 && after < Kind.gerund && isVerbWithObject(sequence, next)) return odds - 4;
     const isAsLikely = !isHeadline && afterLevel >= Math.max(2, verbLevelOf(traits));
     if (form === Form.inS && isAsLikely && precedesVerbWithoutObject(sequence, next)) return odds - 2;
-    // "Court Rules for Acme", unlike "Court Rules" alone.
-    if (form === Form.inS && after !== Neighbour.pause && isRuling(sequence, next)) odds += 3;
     if (form === Form.inS) return odds + (precedesAmount(sequence, next) ? 4.5 : 2);
     // A team is a plural: "Arsenal sign Brazil striker".
     if (before === Neighbour.name && after === Neighbour.name && !isHeadline) return odds + 3;

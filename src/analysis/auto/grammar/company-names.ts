@@ -1,12 +1,23 @@
 // A legal form such as "Inc", or a ticker, shows where a company's name is.
 import type { TokenSequence } from '../../analyzer.ts';
+import { NAME_SUFFIXES } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, TOKEN_SIZE } from '../word-cache.ts';
-import { gapOf, groupOf, isCapitalised, kindOf, lettersOf } from './traits.ts';
+import { frequencyOf, gapOf, groupOf, isCapitalised, kindOf, lettersOf, nameLevelOf, textAt } from './traits.ts';
 
 /** Whether a token is "Inc", "Ltd" or the like. */
 export function isCompanyForm(traits: number): boolean {
   return kindOf(traits) === Kind.vague && groupOf(traits) === Group.institution && (traits & CAPITAL) !== 0;
+}
+
+/** Whether a token is "Bros." or "Jr.", which ends a name as a company form does. */
+function isNameSuffix(sequence: TokenSequence, token: number): boolean {
+  const traits = sequence.tokens[token];
+  return (
+    nameLevelOf(traits) === 3 &&
+    frequencyOf(traits) === 0 &&
+    NAME_SUFFIXES.includes(textAt(sequence, token).slice(0, -1))
+  );
 }
 
 /** Whether a word in capitals is a ticker after a company's name, or its exchange: Acme Inc (ACM), Acme Plc <ACM L>. */
@@ -29,7 +40,8 @@ export function isInTicker({ tokens, first, end }: TokenSequence, at: number): b
  * Whether a headline's word, from `start` to `next`, is surely part of a company's name. It is then a noun, whatever else it
  * may be: DIGIMED CORP, FAR WEST INDUSTRIES INC.
  */
-export function isInCompanyName({ tokens, end }: TokenSequence, start: number, next: number, opens: boolean): boolean {
+export function isInCompanyName(sequence: TokenSequence, start: number, next: number, opens: boolean): boolean {
+  const { tokens, end } = sequence;
   const kind = kindOf(tokens[start]);
   const isOrdinary =
     kind < Kind.action || kind === Kind.adverb || kind === Kind.vagueAdjective || kind === Kind.nameParticle;
@@ -39,6 +51,7 @@ export function isInCompanyName({ tokens, end }: TokenSequence, start: number, n
   const endsName = isAdjective && next + TOKEN_SIZE < end && gapOf(tokens[next + TOKEN_SIZE]) === Gap.bracket;
   if ((opens || endsName) && endsInTicker(tokens, next, end)) return true;
   if (gapOf(tokens[next]) >= Gap.pause) return false;
+  if (isNameSuffix(sequence, next)) return true;
   return isCompanyForm(tokens[next]) || ((opens || isAdjective) && endsInCompanyForm(tokens, start, end));
 }
 

@@ -1,6 +1,6 @@
 import type { TokenSequence } from '../../analyzer.ts';
 import { Gap, Group, Kind } from '../token.ts';
-import { CAPITAL, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
+import { CAPITAL, LETTERS_MASK, SYLLABIC, TOKEN_SIZE } from '../word-cache.ts';
 import { Role } from './roles.ts';
 import { Link, type TaggedWords } from './tagged-words.ts';
 import { frequencyOf, gapOf, groupOf, kindOf, lettersOf, nextTraits, textAt } from './traits.ts';
@@ -16,7 +16,7 @@ const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 /** Nouns that only complete the word before them, if that word fits the pattern. */
 const COMPLETIONS: readonly (readonly [nouns: string, before: RegExp])[] = [
   ['규모 분야 부문 폭 학기 기념 연속 단위 제하', /^/],
-  ['주 달 해', /^(?:이번|저번|다음|지난|첫)$/],
+  ['주 달 해', /^(?:이번|저번|다음|지난|첫|한|두|몇)$/],
   ['달러 유로 위안 개소 내외', /[\d천만억조]$/],
   ['법률', /^관한$/],
 ];
@@ -82,7 +82,7 @@ export function startsKoreanPhrase(traits: number, previous: number): boolean {
   return lettersOf(previous) === 1 && !(previous & CAPITAL);
 }
 
-/** Whether a phrase's first word only completes what stands before it: 30주년 기념, 100억 원 규모, 이번 달. */
+/** Whether a phrase's first or only word just completes what stands before it: 30주년 기념, 100억 원 규모, 이번 달. */
 export function completesWordBefore(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   const { tokens, first } = sequence;
   const start = words.starts[word];
@@ -112,6 +112,12 @@ export function isVenue(words: TaggedWords, sequence: TokenSequence, word: numbe
 /** Whether a word is short nouns with dots between them, and no more: 구성·운영, unlike 유해·위험작업. */
 export function isBareList(words: TaggedWords, sequence: TokenSequence, word: number): boolean {
   return words.isJoined(word) && SHORT_ITEM.test(textAt(sequence, words.ends[word] - TOKEN_SIZE));
+}
+
+/** Whether a long word starts a text, and a comma and a phrase follow, as after a company's name: 두산에너빌리티, 원전 수주. */
+export function opensHeadline(words: TaggedWords, word: number): boolean {
+  if (words.positions[word] > 0 || words.size < 2 || words.letters(word) < LETTERS_MASK) return false;
+  return !words.followsJoiner(1) && gapOf(words.traits[1]) === Gap.pause;
 }
 
 /** Parts the latest phrase, which a word for "all" follows, if it is long enough to be a list that lacks its commas. */

@@ -12,6 +12,7 @@ const REACH = 10;
 const LONGEST_SOURCE = 2;
 const QUANTIFIER = /^(?:both|many|several|some)$/i;
 const YEAR = /^(?:19|20)\d\d$/;
+const RELATIVE_TIME = /^(?:next|last)$/i;
 const HELP = /^help(?:s|ed|ing)?$/i;
 
 const kindAt = (sequence: TokenSequence, token: number): number => kindOf(nextTraits(sequence, token));
@@ -29,6 +30,20 @@ export function precedesYear(sequence: TokenSequence, next: number): boolean {
     lettersOf(sequence.tokens[next]) === 4 &&
     endsSentence(sequence, next + TOKEN_SIZE) &&
     YEAR.test(textAt(sequence, next))
+  );
+}
+
+/** Whether "next month" or the like follows, which is no object. */
+export function precedesTime(sequence: TokenSequence, next: number): boolean {
+  const kind = kindAt(sequence, next + TOKEN_SIZE);
+  return kind >= Kind.weekday && kind <= Kind.unit && RELATIVE_TIME.test(textAt(sequence, next));
+}
+
+/** Whether the noun before a word follows "a" or the like, and so is no plural subject: "a police report". */
+export function followsSingularArticle({ tokens, first }: TokenSequence, next: number): boolean {
+  const article = next - 3 * TOKEN_SIZE;
+  return (
+    article >= first && kindOf(tokens[article]) === Kind.singular && gapOf(tokens[article + TOKEN_SIZE]) < Gap.pause
   );
 }
 
@@ -91,9 +106,10 @@ export function followsQuantifier(sequence: TokenSequence, next: number): boolea
   return opensClause && QUANTIFIER.test(textAt(sequence, subject));
 }
 
-/** Whether a word is one of `REPORTING_VERBS`, and follows "court" or the like. */
+/** Whether a word is one of `REPORTING_VERBS`, and follows "court", "judge" or the like. */
 export function isRuling(sequence: TokenSequence, next: number): boolean {
-  if (groupOf(sequence.tokens[next - 2 * TOKEN_SIZE]) !== Group.institution) return false;
+  const group = groupOf(sequence.tokens[next - 2 * TOKEN_SIZE]);
+  if (group !== Group.institution && group !== Group.office) return false;
   return REPORTING_VERBS.includes(lowerCaseAt(sequence, next - TOKEN_SIZE));
 }
 
@@ -142,7 +158,7 @@ export function hasVerbAhead({ tokens, end }: TokenSequence, next: number): bool
 export function precedesVerbInS(sequence: TokenSequence, next: number): boolean {
   const second = next + TOKEN_SIZE;
   if (kindAt(sequence, next) !== Kind.pluralOrVerb || verbLevelOf(sequence.tokens[next]) < 3) return false;
-  if (verbLevelOf(sequence.tokens[next]) === 6) return !hasVerbAhead(sequence, second);
+  if (verbLevelOf(sequence.tokens[next]) >= 5) return !hasVerbAhead(sequence, second);
   const after = kindAt(sequence, second);
   const goesOn = precedesObject(sequence, second) || after === Kind.singular || after === Kind.particle;
   return goesOn && after !== Kind.participle && !hasVerbAhead(sequence, second);

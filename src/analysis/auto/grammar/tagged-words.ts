@@ -186,6 +186,10 @@ export class TaggedWords {
     return this.ends[word] - this.starts[word] > TOKEN_SIZE;
   }
 
+  isFixedTerm(word: number): boolean {
+    return groupOf(this.traits[word]) === Group.fixedTerm;
+  }
+
   hasNumber(word: number): boolean {
     return groupOf(this.traits[word]) === Group.withNumber;
   }

@@ -4,6 +4,7 @@ import { ALL_CAPITALS, CAPITAL, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from
 import { isNamedPeriod } from './amounts.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
+import { asFixedTerm, mayStartFixedTerm, startsFixedTerm } from './fixed-terms.ts';
 import {
   dropLoneSyllables,
   dropMasks,
@@ -62,6 +63,10 @@ export class Tagger {
       let traits = tokens[start];
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
         traits = joinedTraits(traits, tokens[at]);
+      }
+      if (mayStartFixedTerm(traits) && startsFixedTerm(sequence, start)) {
+        traits = asFixedTerm(traits, tokens[at]);
+        at += TOKEN_SIZE;
       }
       let gap = gapOf(traits);
       const followsOwner = gap === Gap.pause && start > first && (tokens[start - TOKEN_SIZE] & POSSESSIVE) !== 0;

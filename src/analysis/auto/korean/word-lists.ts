@@ -39,7 +39,7 @@ export const COMPOUND_STARTS: readonly string[] = wordList(
 
 /** Vague nouns that are no part of the noun before them, even without a space: 장면정도. */
 export const AFTER_ANY_NOUN: readonly string[] = wordList(
-  '정도 자체 때문 내내 덕분 처음 이후 당시 본지 진짜 정말 완전 제일 그냥 모두 진심 계속 역시 절대 하나하나 한마디 한번 특유',
+  '정도 자체 때문 내내 덕분 처음 이후 당시 본지 진짜 정말 완전 제일 그냥 모두 진심 계속 역시 절대 하나하나 한마디 한번 특유 잘못 부탁 요망',
 );
 
 /** Nouns that say too little to be a keyword alone, though they may be part of one: 산불 발생. */

@@ -38,15 +38,15 @@ const HANGUL_OR_OTHER = new RegExp(`${STRETCH}(?:[-·]${STRETCH})*|[^가-힣\\u1
 /** What lies between two runs of Hangul: marks, then letters and digits, then marks. */
 const BETWEEN = /^([-.,'&)·]*)(.*?)([-.,'&·]*)$/s;
 const COUNTERS = '년월일시분초명개건원점회차호위대세살편번부단억조천만퍼주류탄';
-/** These make a name with their number: 11번가, 2호선, 1인칭, 3법. */
+/** These make a name with their number: 11번가, 2호선, 1인칭, 3법, 16강. */
 const NUMBERED_NAME =
-  /^(?:번[가지]|호[선기점차]|차(?:[선원전]|대전)|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정]))/;
+  /^(?:번[가지]|호[선기점차]|차(?:[선원전]|대전)|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정])|[일부]제(?![한외공품])|연[패승]|강(?![의좌]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const IN_MODEL_NAME = /^(?:시리즈|시즌|세트|부터|만[은이의으큼])/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
-/** It says which kind, as in 4차 산업혁명 and 2차전지. A higher number only counts meetings or plans. */
-const ORDER = /^[1-4]차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)/;
+/** It says which kind, as in 4차 산업혁명, 2차전지 and 1인 가구. A higher number only counts. */
+const ORDER = /^[1-4](?:차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)|인(?:$|가구))/;
 /** Korea and its partner: 한-EU. */
 const BEFORE_PARTNER = /^한-(?=[A-Z]{2})/;
 const ORDINAL = '제';
@@ -177,7 +177,7 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   const isInName =
     word.tokens.length === 1 && !isOrdinal && number.kind === Kind.number && ORDER.test(number.text + run);
   if (isInName) {
-    Object.assign(number, { text: `${number.text}차`, kind: Kind.adjective, gap: Gap.none });
+    Object.assign(number, { text: number.text + run[0], kind: Kind.adjective, gap: Gap.none });
     if (run.length > 1) readList(hangul(), run.slice(1), Tag.space, word);
   } else if (isCounter && startsWithNoun(run.slice(1)) && !endsInParticle(run, 2) && !endsInParticle(run, 1)) {
     word.gap = Gap.pause;
@@ -185,7 +185,7 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
   } else if (number.kind === Kind.number && NUMBERED_NAME.test(run)) {
     // 월성1호기 is one name, as 월성 1호기 is.
     const followsNoun = word.tokens.length === 2 && word.tokens[0].kind <= Kind.loanword;
-    if (word.tokens.length === 1 || (followsNoun && run[0] === '호')) number.gap = Gap.none;
+    if (word.tokens.length === 1 || (followsNoun && '호일'.includes(run[0]))) number.gap = Gap.none;
     const [name] = NUMBERED_NAME.exec(run) as RegExpExecArray;
     extend(number, name, name);
     if (run !== name) readList(hangul(), run.slice(name.length), Tag.otherWord, word);

@@ -2,7 +2,7 @@ import { WordFilter } from '../../../word-filter.ts';
 import { Gap, Kind, type Token, type Word } from '../../token.ts';
 import { endsLikeModifier } from '../hangul.ts';
 import { GENERAL } from '../word-lists.ts';
-import { ADVERBIAL_NOUNS, DESCRIBING_NOUNS, LAST_NOUNS } from './everyday-words.ts';
+import { ADVERBIAL_NOUNS, BODY_NOUNS, DESCRIBING_NOUNS, LAST_NOUNS } from './everyday-words.ts';
 
 const kinds = new Map<string, Kind>();
 for (const noun of LAST_NOUNS) kinds.set(noun, Kind.lastNoun);
@@ -32,6 +32,8 @@ export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): v
   }
   const last = tokens.at(-1);
   if (last?.term === '대비' && COMPARED_PERIOD.test(written)) for (const token of tokens) token.kind = Kind.vague;
+  if (last && written.length === 2 && '이가을'.includes(written[1]) && BODY_NOUNS.includes(last.term))
+    last.kind = Kind.noun;
   if (!last || last.kind > Kind.loanword) return;
   if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
   else if (gapAfter >= Gap.pause) {

@@ -66,6 +66,8 @@ export function markOfWordBefore(text: string, start: number, end: number): stri
     marks.set(before, mark);
   }
   if (mark === '') return isSubject(text, end) ? After.phrase : '';
+  // A verb follows its negation, at a text's end too: 문자가 안 가요.
+  if (before === '안' || before === '못') return After.phrase;
   return (mark === After.phrase || mark === After.object) && !goesOn(text, end) ? '' : mark;
 }
 
