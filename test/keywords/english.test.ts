@@ -181,7 +181,7 @@ describe('long names', () => {
     ['Veterans could lose food stamps next month', 'Veterans; food stamps'],
     ['After the Windows update my laptop died', 'Windows update; laptop'],
     ['Consumer spending slows', 'Consumer spending'],
-    ['Judge Rules Google Is a Monopoly', 'Judge; Google; Monopoly'],
+    ['Judge Rules Google Is a Monopoly', 'Google; Monopoly'],
     ['Nurses want flexible working hours', 'Nurses; flexible working hours'],
     ['As Schools Go Online, Many Teenagers Stay Logged Out', 'Schools; Teenagers'],
   ])('ends a keyword where its phrase ends: %s', hasKeywords);

@@ -244,7 +244,8 @@ export class Clause {
     // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
     if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;
     // "Court Rules for Acme", unlike "Court Rules" alone.
-    if (form === Form.inS && after !== Neighbour.pause && isRuling(sequence, next)) odds += 3;
+    if (form === Form.inS && after !== Neighbour.pause && after !== Kind.pluralOrVerb && isRuling(sequence, next))
+      odds += 3;
     // "After the Windows update my laptop is slow".
     const endsOpening = form === Form.plain && before === Neighbour.name && this.has(LEADS);
     if (hasVerbAhead(sequence, next)) return odds - (endsOpening && after === Kind.determiner ? 2.5 : 1);
