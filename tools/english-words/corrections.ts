@@ -5,7 +5,7 @@ import { wordList } from '../../src/analysis/stop-words.ts';
 export const SINGULARS: readonly string[] = wordList(`
   aids alias always atlas bias bios canvas chaos christmas corps cosmos diabetes ethos headquarters herpes lens measles
   news rabies series species whereas
-  sars mers kubernetes postgres jenkins nodejs macos centos windows
+  sars mers kubernetes postgres jenkins nodejs macos cors centos windows
   adams algiers alps andes andreas angeles arkansas athens bahamas barbados bayes beatles brussels caracas carlos
   charles collins dallas davies davos douglas edwards emirates evans forbes hamas holmes honduras hughes jacques james
   jones kansas lagos laos leeds lucas maldives marcos mars mercedes moses naples netherlands nicholas nicolas orleans
@@ -73,7 +73,7 @@ export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people
 
 /** The sources have them as adverbs or nouns. */
 export const ADJECTIVES: readonly string[] = wordList(`
-  closer closest convertible downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
+  invalid missing offline unknown closer closest convertible downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
 `);
 
 /** Common words that are names more often than the sources say. */

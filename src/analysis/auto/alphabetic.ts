@@ -21,11 +21,13 @@ const TWO_PARTS = /^(\p{L}+)-(\p{L}+)('s)?$/u;
 const FIGURE = /^\d+(?:[.,]\d+)*$/;
 const COMMAS = /,/g;
 const NUMBER = /^\p{Nd}+(?:[.,]\p{Nd}+)*(?:st|nd|rd|th|s)?$/u;
-/** A number with its unit, as in 70cm; 5g and 3d are names. */
-const AMOUNT = /^(?!\d[dgk]$)\p{Nd}[\p{Nd}.,]*[a-z]{1,3}\d?$|^\d{4,}[A-Z]$|^\d+\.\d+\p{L}{1,3}$/u;
+/** A number with its unit, as in 70cm; 5g, 3d and 401k are names. */
+const AMOUNT = /^(?!\d[dgk]$|401k$)\p{Nd}[\p{Nd}.,]*[a-z]{1,3}\d?$|^\d{4,}[A-Z]$|^\d+\.\d+\p{L}{1,3}$/u;
 /** A month or a part of a year with its number: APR7, 15Mar, mid-2020. */
 const DATE = /^(?:\d\d?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mid|end|early|late)\d*$/;
 const TEAM_WITH_NUMBER = /^\d\ders$/;
+/** In Korean: 5·18. */
+const EVENT_DATE = /^\d\d?[·ㆍ‧∙⋅・ᆞ]\d\d?$/;
 const ACRONYM_PLURAL = /^[A-Z]{2,}s$/;
 const INITIALS = /^(?:\p{L}\.)+\p{L}$/u;
 /** A full stop within a name or a number, unlike one that a sentence ends with and a space should have followed. */
@@ -159,6 +161,8 @@ export class AlphabeticReader {
       this.addPlain(text, lower, word);
     } else if (NUMBER.test(lower)) {
       addNumber(word, text, lower);
+    } else if (EVENT_DATE.test(lower)) {
+      addToken(word, text.replace(/\D/, '·'), lower.replace(/\D/, '.'), Kind.noun, NAME);
     } else if (TEAM_WITH_NUMBER.test(lower)) {
       addToken(word, text, lower, Kind.plural, NAME);
     } else if (EMPHASIS.test(text)) {

@@ -19,9 +19,9 @@ import {
 } from './context.ts';
 import { dependsOnNeighbours, isHonorific, isInitial, isInName } from './english/name-context.ts';
 import { isSyllable } from './korean/hangul.ts';
-import { bylineAt, isBareNoun, isHanja, isWeekday, joinsHangul } from './korean/neighbours/marks.ts';
-import { isWholeNoun, mayEndInSuffix } from './korean/neighbours/word-after.ts';
-import { LONGEST_AMBIGUOUS, markOfWordBefore, mayBeAmbiguous } from './korean/neighbours/word-before.ts';
+import { bylineAt, isBareNoun, isHanja, isInnerDot, isWeekday } from './korean/neighbours/marks.ts';
+import { mayEndInSuffix, respelledByWordAfter } from './korean/neighbours/word-after.ts';
+import { LONGEST_AMBIGUOUS, mayBeAmbiguous, respelledByWordBefore } from './korean/neighbours/word-before.ts';
 import { ATTACHED, BARE_NOUN, IN_BYLINE } from './korean/written-word.ts';
 import { composed } from './names.ts';
 import { NAME, type Rules } from './rules.ts';
@@ -130,9 +130,9 @@ export class AutoAnalyzer implements Analyzer {
         isSyllable(first) &&
         (mayEndInSuffix(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
       ) {
-        const mark = isWholeNoun(text, start, i) ? BARE_NOUN : markOfWordBefore(text, start, i);
-        if (mark === '') writer.addWord(start, length, hash, false);
-        else writer.addSpelling(mark + text.slice(start, i));
+        const spelling = respelledByWordAfter(text, start, i) || respelledByWordBefore(text, start, i);
+        if (spelling === '') writer.addWord(start, length, hash, false);
+        else writer.addSpelling(spelling);
       } else writer.addWord(start, length, hash, false);
       if (unit !== SPACE) continue;
       writer.gap = Gap.space;
@@ -152,7 +152,7 @@ export class AutoAnalyzer implements Analyzer {
 
   private continuesWord(text: string, index: number, to: number): boolean {
     const found = this.classAt(text, index);
-    if (found === Class.pause) return index + 1 < to && joinsHangul(text, index);
+    if (found === Class.pause) return index + 1 < to && isInnerDot(text, index);
     return (
       found === Class.letter ||
       (found === Class.joiner && index + 1 < to && this.classAt(text, index + 1) === Class.letter)

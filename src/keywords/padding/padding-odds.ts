@@ -62,19 +62,21 @@ export function paddingOdds(
   if (counts[candidate] === 0) return isTellingVerb(tagged, first, found) ? NEVER : ALWAYS;
   const firstTraits = tagged.traits[first];
   const lastTraits = tagged.traits[last];
-  if (tagged.isFixedTerm(last) || (first === last && isCompany(tagged, first))) return NEVER;
   const isKorean = +(((firstTraits | lastTraits) & SYLLABIC) !== 0);
   // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
   if (isKorean && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
   const { weights, bySpecificity, byRepeated, byKind, byKindAfter, byFirstKind, byFirstGroup } =
     COLUMNS[2 * isKorean + +(parents[candidate] >= 0)];
-  // A name is no rarer or vaguer for being spelled as a word is.
-  const startsInNoName = isKorean | (+(nameLevelOf(firstTraits) < 2) & +(tagged.casings[first] !== Casing.name));
+  // A name is no rarer or vaguer for being spelled as a word is, and neither is a listed term.
+  const isUnlisted = +!isListed(tagged, first, last);
+  const startsInNoName =
+    isKorean | (+(nameLevelOf(firstTraits) < 2) & +(tagged.casings[first] !== Casing.name) & isUnlisted);
   const endsInNoName =
     isKorean |
     (+(nameLevelOf(lastTraits) < 2) &
       +(tagged.casings[last] !== Casing.name) &
-      +(groupOf(lastTraits) !== Group.withNumber));
+      +(groupOf(lastTraits) !== Group.withNumber) &
+      isUnlisted);
   const isName = 1 - (startsInNoName | endsInNoName);
   const leastPoints = isName * Specificity.full;
   const isArticle = +(tagged.allWords > MOST_WORDS_IN_NOTE);
@@ -112,10 +114,17 @@ function isCompound({ roles, casings, traits }: TaggedWords, first: number, last
   return last === first + 1 && roles[first] === Role.noun && casings[last] === Casing.plain && !isPlural(traits[first]);
 }
 
-/** In a headline, every word has a capital, but a company mostly comes first. */
-function isCompany({ traits, casings }: TaggedWords, word: number): boolean {
-  if (groupOf(traits[word]) !== Group.company) return false;
-  return casings[word] === Casing.headline ? gapOf(traits[word]) === Gap.sentence : casings[word] !== Casing.plain;
+/** Whether a word list shows that a keyword is a fixed term, an expression or a company. */
+function isListed(tagged: TaggedWords, first: number, last: number): boolean {
+  const traits = tagged.traits[last];
+  const group = groupOf(traits);
+  if (group < Group.expressionEnd) return false;
+  if (group === Group.expressionEnd) return last > first && tagged.followsJoiner(last);
+  if (group !== Group.company || last > first) return group === Group.fixedTerm;
+  // In a headline every word has a capital, but a company mostly comes first.
+  return tagged.casings[last] === Casing.headline
+    ? gapOf(traits) === Gap.sentence
+    : tagged.casings[last] !== Casing.plain;
 }
 
 /** Whether a verb or an adjective gives a verdict or tells a fault. `found` has a bit for the specificity of each term. */

@@ -1,6 +1,6 @@
 import { wordList } from '../../stop-words.ts';
 import type { Group, Kind } from '../token.ts';
-import { EXPRESSIONS, FIXED_TERMS } from './expressions.ts';
+import { EXPRESSIONS, FIXED_ACTIONS, FIXED_TERMS } from './expressions.ts';
 import { REMARKS } from './remarks.ts';
 
 /** These override the word table. `Kind` says what each list means. */
@@ -84,7 +84,7 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 /** By their bases. `Group` says what each list means. */
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
   expressionEnd: EXPRESSIONS.map((expression) => expression.split(' ')[2]),
-  termStart: FIXED_TERMS.map((term) => term.split(' ')[0]),
+  termStart: [...FIXED_TERMS, ...FIXED_ACTIONS].map((term) => term.split(' ')[0]),
   remark: REMARKS,
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier
@@ -126,6 +126,11 @@ export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[
 /** After a plural that could be a verb too, one of these with an object is the verb: "Budget cuts force closures". */
 export const VERBS_OF_EFFECT: readonly string[] = wordList(`
   boost cause cost delay disrupt drag drive force help hit hurt lift prompt push show signal slow spark spur trigger
+`);
+
+/** A ticket's title may start with one of these, and leave out the article: "Update payment method". */
+export const REQUEST_VERBS: readonly string[] = wordList(`
+  change check dispute fix increase report request reset schedule transfer update upgrade
 `);
 
 /** They end a headline with its source: "Prices Rose, Study Shows". */

@@ -8,6 +8,7 @@ import {
   followsSingularArticle,
   hasVerbAhead,
   isHelped,
+  isRequest,
   isRightNow,
   isRuling,
   isVerbWithObject,
@@ -16,10 +17,12 @@ import {
   precedesInfinitive,
   precedesLastObject,
   precedesObject,
+  precedesSubject,
   precedesTime,
   precedesVerbInS,
   precedesVerbWithoutObject,
   precedesYear,
+  startsSecondClause,
 } from './look-ahead.ts';
 import { Form, Neighbour, Role, verbOdds } from './roles.ts';
 import { groupOf, lettersOf, nameLevelOf, verbLevelOf } from './traits.ts';
@@ -48,6 +51,8 @@ const MAY_START_ANEW = 4096;
 const IS_QUESTION = 8192;
 /** Its first word is "what" or the like, so it may be a question. */
 const OPENS_WITH_WHAT = 16_384;
+/** Its subject is "I", "we" or the like. */
+const HAS_PRONOUN = 32_768;
 
 /** By kind: the bits that a word outside keywords keeps, and those that it sets. Branches would be mispredicted. */
 const [KEEPS, SETS] = [new Int32Array(64).fill(~AFTER_ADVERB), new Int32Array(64)];
@@ -57,6 +62,7 @@ for (const kind of [Kind.adverb, Kind.stopAdverb]) [KEEPS[kind], SETS[kind]] = [
 for (const kind of [Kind.preposition, Kind.of]) SETS[kind] = IN_PREPOSITIONAL_PHRASE;
 for (const kind of [Kind.be, Kind.have, Kind.modal]) [KEEPS[kind], SETS[kind]] = [KEEPS[kind] & ~IS_REPORTED, HAS_VERB];
 SETS[Kind.singular] = IS_SINGULAR;
+SETS[Kind.pluralSubject] = HAS_PRONOUN;
 
 /** Reads a sentence from left to right, and tells nouns from verbs by their neighbours and by whether it has its verb yet. */
 export class Clause {
@@ -116,7 +122,13 @@ export class Clause {
     const { before } = this;
     // A verb that the table lacks: "would defund".
     const wantsVerb = before === Kind.pluralSubject || (before === Kind.modal && this.has(HAS_VERB));
-    if (wantsVerb && kind === Kind.noun && nameLevelOf(traits) === 0 && !this.isHeadline) {
+    if (
+      wantsVerb &&
+      groupOf(traits) !== Group.fixedTerm &&
+      kind === Kind.noun &&
+      nameLevelOf(traits) === 0 &&
+      !this.isHeadline
+    ) {
       return this.takeVerb(Form.plain, Neighbour.pause);
     }
     this.take(kind === Kind.plural ? kind : Kind.noun);
@@ -144,6 +156,8 @@ export class Clause {
     // "Flooding Hits Texas", "Billing page is blank".
     const opensSubject = isBeforeVerb || (modifies && after !== Kind.plural && verbLevel < 5 && !this.isHeadline);
     if (form === Form.inIng && before === Neighbour.edge && opensSubject) odds -= isBeforeVerb ? 4 : 2;
+    if (before === Neighbour.edge && after <= Kind.adjective && verbLevel > 0)
+      odds += oddsAtStart(form, sequence, next);
     // "Consumer spending slows".
     if (form === Form.inIng && before === Kind.noun && isBeforeVerb && !this.has(HAS_VERB)) odds -= 4;
     if (odds > LEAST_VERB_ODDS || (kind === Kind.participle && !modifies)) {
@@ -240,6 +254,7 @@ export class Clause {
     // "She said Egypt plans to stay".
     const isReported = form === Form.inS && this.has(IS_REPORTED) && !this.has(IN_PREPOSITIONAL_PHRASE);
     if (isReported && precedesInfinitive(sequence, next) && !hasVerbAhead(sequence, next)) return odds + 1.5;
+    if (form === Form.inS && this.has(HAS_PRONOUN) && startsSecondClause(sequence, next)) return odds + 2.5;
     if (this.has(HAS_VERB)) return odds - (form === Form.inS ? 1 : 0.5);
     // In "Budget cuts force closures", "force" is the verb and "cuts" is not.
     if (form === Form.plain && before === Kind.plural && isVerbWithObject(sequence, next - TOKEN_SIZE)) return odds + 4;
@@ -274,6 +289,12 @@ export class Clause {
     const mayBeSubject = before === Neighbour.modifier || before === Neighbour.verb || before === Neighbour.possessive;
     return mayBeSubject && verbLevelOf(traits) >= 6 && !this.has(HAS_VERB) && precedesObject(sequence, next) ? 6 : 0;
   }
+}
+
+/** What it adds to the log odds of a verb that a word opens its sentence, and a noun or an adjective follows. */
+function oddsAtStart(form: number, sequence: TokenSequence, next: number): number {
+  if (form === Form.plain) return isRequest(sequence, next) ? 8 : 0;
+  return form >= Form.inIng && precedesSubject(sequence, next) ? -4 : 0;
 }
 
 /** After these, a word that may be an adjective is one: "is public", "warrants exercisable". */

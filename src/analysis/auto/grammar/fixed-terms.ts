@@ -1,26 +1,32 @@
 import type { TokenSequence } from '../../analyzer.ts';
-import { FIXED_TERMS } from '../english/expressions.ts';
+import { FIXED_ACTIONS, FIXED_TERMS } from '../english/expressions.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
-import { gapOf, groupOf, isPlural, joinedTraits, kindOf, lowerCaseAt, withKind } from './traits.ts';
+import { gapOf, groupOf, isPlural, joinedTraits, kindOf, lowerCaseAt, textAt, withKind } from './traits.ts';
 
-/** By a term's first word: its second words, in the singular and the plural. */
+const spellingsOf = (word: string): string[] => [word, word[0].toUpperCase() + word.slice(1), word.toUpperCase()];
+
+/** By each spelling of a term's first word: its second words, in the singular and the plural. */
 const secondWords = new Map<string, string[]>();
-for (const [first, second] of FIXED_TERMS.map((term) => term.split(' ')))
-  secondWords.set(first, [...(secondWords.get(first) ?? []), second, `${second.replace(/y$/, 'ie')}s`]);
+for (const [first, second] of [...FIXED_TERMS, ...FIXED_ACTIONS].map((term) => term.split(' '))) {
+  const seconds = [...(secondWords.get(first) ?? []), second, `${second.replace(/y$/, 'ie')}s`];
+  for (const spelling of spellingsOf(first)) secondWords.set(spelling, seconds);
+}
 
 const FIRST_GROUPS = (1 << Group.termStart) | (1 << Group.general);
 
 /** A quick test, which spares most words `startsFixedTerm`. */
 export const mayStartFixedTerm = (traits: number): boolean => ((FIRST_GROUPS >> groupOf(traits)) & 1) === 1;
 
-/** Whether a token and the one after it are one of `FIXED_TERMS`. */
-export function startsFixedTerm(sequence: TokenSequence, start: number): boolean {
+/** Whether a token and the one after it are one of `FIXED_TERMS` or `FIXED_ACTIONS`. `before` is as in `Clause`. */
+export function startsFixedTerm(sequence: TokenSequence, start: number, before: number): boolean {
   const { tokens, end } = sequence;
   const [second, next] = [start + TOKEN_SIZE, start + 2 * TOKEN_SIZE];
-  if (second === end || gapOf(tokens[second]) !== Gap.space || kindOf(tokens[second]) > Kind.adverb) return false;
+  if (second === end || gapOf(tokens[second]) !== Gap.space) return false;
+  const isInfinitive = before === Kind.modal || before === Kind.not || before === Kind.to;
+  if (kindOf(tokens[second]) > Kind.adverb && !isInfinitive) return false;
   if (next < end && gapOf(tokens[next]) <= Gap.hyphen) return false;
-  return secondWords.get(lowerCaseAt(sequence, start))?.includes(lowerCaseAt(sequence, second)) ?? false;
+  return secondWords.get(textAt(sequence, start))?.includes(lowerCaseAt(sequence, second)) ?? false;
 }
 
 /** The traits of such a term as one noun. */

@@ -16,7 +16,7 @@ const FIRST_NAME = /^[조론뤽앤닐켄딘얀릭]$/;
 /** Nouns that only complete the word before them, if that word fits the pattern. */
 const COMPLETIONS: readonly (readonly [nouns: string, before: RegExp])[] = [
   ['규모 분야 부문 폭 학기 기념 연속 단위 제하', /^/],
-  ['주 달 해', /^(?:이번|저번|다음|지난|첫|한|두|몇)$/],
+  ['주 달 해 배', /^(?:이번|저번|다음|지난|첫|한|두|세|몇)$/],
   ['달러 유로 위안 개소 내외', /[\d천만억조]$/],
   ['법률', /^관한$/],
 ];

@@ -1,8 +1,8 @@
 // What the rest of a clause says of a word that may be its verb. The next word starts at the token `next`.
 import type { TokenSequence } from '../../analyzer.ts';
-import { REPORTING_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
+import { REPORTING_VERBS, REQUEST_VERBS, VERBS_OF_EFFECT } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
-import { POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
+import { CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { Neighbour } from './roles.ts';
 import { gapOf, groupOf, kindOf, lettersOf, lowerCaseAt, nextTraits, textAt, verbLevelOf } from './traits.ts';
 
@@ -118,6 +118,35 @@ export function endsShortClause(sequence: TokenSequence, next: number): boolean 
   const after = kindAt(sequence, next);
   const ends = after > Kind.predicate && after !== Kind.of;
   return ends && gapOf(sequence.tokens[next - 2 * TOKEN_SIZE]) === Gap.pause;
+}
+
+/** Whether a sentence's first word is "need", or one of `REQUEST_VERBS` before an object of several words. */
+export function isRequest(sequence: TokenSequence, next: number): boolean {
+  const word = lowerCaseAt(sequence, next - TOKEN_SIZE);
+  if (word === 'need') return true;
+  return (
+    REQUEST_VERBS.includes(word) &&
+    kindAt(sequence, next + TOKEN_SIZE) <= Kind.pluralOrVerb &&
+    !hasVerbAhead(sequence, next + TOKEN_SIZE)
+  );
+}
+
+/** Whether the next word is a singular noun that a verb or a denial follows: "Shared mailbox not showing". */
+export function precedesSubject(sequence: TokenSequence, next: number): boolean {
+  const [kind, after] = [kindAt(sequence, next), nextTraits(sequence, next + TOKEN_SIZE)];
+  if ((kind !== Kind.noun && kind !== Kind.nounOrVerb) || sequence.tokens[next] & CAPITAL) return false;
+  return kindOf(after) >= Kind.be
+    ? kindOf(after) <= Kind.not
+    : verbLevelOf(after) >= 5 && kindOf(after) !== Kind.gerund;
+}
+
+/** Whether a word ends its sentence after "and", a determiner and one noun: "I tap save and the app crashes". */
+export function startsSecondClause(sequence: TokenSequence, next: number): boolean {
+  const { tokens, first } = sequence;
+  const and = next - 4 * TOKEN_SIZE;
+  if (and < first || kindOf(tokens[and]) !== Kind.and || kindOf(tokens[and + TOKEN_SIZE]) !== Kind.determiner)
+    return false;
+  return kindAt(sequence, next) === Neighbour.pause;
 }
 
 /** Whether a word and the next are "right now". */

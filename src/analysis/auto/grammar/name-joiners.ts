@@ -1,9 +1,10 @@
 // Which function words lie inside a name or a fixed expression. Each rule is about the last of `words` and the one before it.
 import type { TokenSequence } from '../../analyzer.ts';
-import { EXPRESSIONS } from '../english/expressions.ts';
+import { EXPRESSIONS, POSSESSIVE_TERMS } from '../english/expressions.ts';
 import { EPITHETS, SECOND_HALVES } from '../english/words.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
+import { writtenText } from '../written-text.ts';
 import { endsInCompanyForm, endsInTicker, isCompanyForm } from './company-names.ts';
 import { Neighbour } from './roles.ts';
 import { Casing, Link, type TaggedWords } from './tagged-words.ts';
@@ -29,6 +30,7 @@ const OF_ONE_BODY = /^its?$/;
 /** How many words of a model's name may follow its number: iPhone 16 Pro Max. */
 const MOST_AFTER_NUMBER = 3;
 const expressions = new Set(EXPRESSIONS);
+const possessiveTerms = new Set(POSSESSIVE_TERMS);
 
 /** Whether the function words before the latest word tie it into one name with the word before them. */
 export function joinsNames(words: TaggedWords, sequence: TokenSequence): boolean {
@@ -169,6 +171,7 @@ export function goesOnAfterOwner(words: TaggedWords, sequence: TokenSequence, ne
   const { tokens } = sequence;
   const owner = words.traits[words.size - 1];
   const group = groupOf(owner);
+  if (possessiveTerms.has(writtenText(sequence, next - TOKEN_SIZE, next + TOKEN_SIZE).toLowerCase())) return true;
   if (!(owner & tokens[next] & CAPITAL) || nameLevelOf(owner) >= 2 || group === Group.office) return false;
   if (nameLevelOf(tokens[next]) >= 2) return false;
   const isInName = words.links[words.size - 1] === Link.name;

@@ -30,6 +30,9 @@ const MODEL_WITH_VARIANT = /^[1-9]\d\d-(?:\d|10|\d00)$/;
 /** 1987/88, whose slash is no token. */
 const SEASON = /^(?:19|20)\d\d \d\d$/;
 
+/** Of HTTP. */
+const STATUS_CODE = /^[45][0-2]\d$/;
+
 const ORDINAL = /^\d{1,3}(?:st|nd|rd|th)$/;
 
 /** What the capital of a word outside a headline means. It may only start a sentence or a quotation. */
@@ -58,7 +61,10 @@ export function casingOf(
       ? verbLevelOf(traits) < 5
       : (kind === Kind.participle && isCapitalised(next)) || kind === Kind.vagueAdjective || kind === Kind.nameParticle;
   const takesOf = groupOf(traits) === Group.institution || groupOf(traits) === Group.office;
-  const startsName = isCapitalised(next) || (takesOf && kindOf(next) === Kind.of);
+  // Capital One.
+  const precedesNumeral =
+    kindOf(next) === Kind.number && (next & (CAPITAL | ALL_CAPITALS)) === CAPITAL && lettersOf(next) === 3;
+  const startsName = isCapitalised(next) || precedesNumeral || (takesOf && kindOf(next) === Kind.of);
   return isNoun && (startsName || before === Neighbour.pause) ? Casing.name : Casing.sentenceStart;
 }
 
@@ -137,10 +143,12 @@ export function takesNumber(words: TaggedWords, sequence: TokenSequence, start: 
   return MODEL_NUMBER.test(texts[tokens[start + 2]]) && !/\d/.test(texts[tokens[start - TOKEN_SIZE + 2]]);
 }
 
-/** Whether a number starts a name, as in "14th Amendment" and "7-Eleven", and unlike in "2nd Japanese bank" or "May 4th Acme". */
+/** Whether a number starts a name, as in "14th Amendment", "7-Eleven" and "403 error", and unlike in "2nd Japanese bank" or "May 4th Acme". */
 export function numberStartsName(sequence: TokenSequence, start: number, next: number, clause: Clause): boolean {
   if (next - start > TOKEN_SIZE) return textAt(sequence, start + TOKEN_SIZE) === 'Eleven';
   const after = nextTraits(sequence, next);
+  if (groupOf(after) === Group.numbered && textAt(sequence, next).startsWith('error'))
+    return STATUS_CODE.test(textAt(sequence, start));
   if (!isCapitalised(after) || nameLevelOf(after) >= 2 || clause.isHeadline || clause.before === Kind.month)
     return false;
   return ORDINAL.test(textAt(sequence, start));

@@ -64,7 +64,7 @@ export class Tagger {
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
         traits = joinedTraits(traits, tokens[at]);
       }
-      if (mayStartFixedTerm(traits) && startsFixedTerm(sequence, start)) {
+      if (mayStartFixedTerm(traits) && startsFixedTerm(sequence, start, clause.before)) {
         traits = asFixedTerm(traits, tokens[at]);
         at += TOKEN_SIZE;
       }

@@ -5,6 +5,7 @@ import { isCommonNoun, isNoun, isNounOrAffix, Tag, Trait } from './tags.ts';
 import { LOOSE_VERBS } from './verbs.ts';
 
 const INTEREST = /(?:대출|연체|[예적]금|할부|카드|은행|지연|전세|미납|법정)이자$/;
+const REPORT = /^(?:[주월연]간|일일|[결경]과|출장|현황|완료|실적|영업)보고$/;
 /** After another noun these are hardly ever anything else. 성과 is, in 작품성과. */
 const HEAD =
   /[제용연년농척온한]도|경과|(?<![성우족제간류])애로|관로|(?<!면)허가|귀가|[권기제]한|[권사제]고|승인|(?<=연구|경영|추진|주요|교육|업무|운영|투자|활동|정책)성과/y;
@@ -13,7 +14,9 @@ const HEAD =
 export function joinNoun(lexicon: Lexicon, run: string, morphemes: Morpheme[]): void {
   if (morphemes.length === 1) return;
   const startsInNoun = isNoun(morphemes[0].tag);
-  const inCompound = startsInNoun ? upToHead(lexicon, run, morphemes) : fromFirstNoun(lexicon, run, morphemes);
+  const inCompound = startsInNoun
+    ? upToHead(lexicon, run, morphemes) || inReport(run, morphemes)
+    : fromFirstNoun(lexicon, run, morphemes);
   const count =
     inCompound ||
     (startsInNoun
@@ -68,6 +71,11 @@ function inActivity(run: string, morphemes: readonly Morpheme[]): number {
 /** After a word for money, 이자 is "interest" and no form of "to be". */
 function inInterest(run: string, morphemes: readonly Morpheme[]): number {
   return morphemes.at(-2)?.tag === Tag.copula && INTEREST.test(run) ? morphemes.length : 0;
+}
+
+/** After these nouns, 보고 is "report" and no form of "to see". */
+function inReport(run: string, morphemes: readonly Morpheme[]): number {
+  return run.length === 4 && run[2] === '보' && REPORT.test(run) ? morphemes.length : 0;
 }
 
 /** In 대한소아과학회, 대한 is Korea and not "about". */

@@ -7,9 +7,16 @@ import type { Reading } from './reading.ts';
 import { isVerbalSuffix, Tag, Trait } from './tags.ts';
 import { isDoubtful, isKoreanName, isMisread } from './unknown-nouns.ts';
 import { continuesVerb, finishVerb, isAdjective, mayPrecedeNegation } from './verbs.ts';
-import { AFTER_ANY_NOUN, COMPOUND_STARTS, GENERAL, GENERAL_NOUNS, VAGUE_NOUNS, VERDICTS } from './word-lists.ts';
+import {
+  AFTER_ANY_NOUN,
+  COMPOUND_STARTS,
+  GENERAL,
+  GENERAL_NOUNS,
+  OPENS_PHRASE,
+  VAGUE_NOUNS,
+  VERDICTS,
+} from './word-lists.ts';
 
-const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 const DOUBTFUL: Usage = { ...OPENS_PHRASE, verbLevel: 7 };
 const FREQUENT: Usage = { ...GENERAL, group: Group.none, frequency: 6 };
 const VAGUE: Usage = { ...GENERAL, group: Group.none };

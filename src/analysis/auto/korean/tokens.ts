@@ -31,6 +31,10 @@ export class HangulReader {
 
   /** For a run that its punctuation shows to be a noun with no particle. */
   readNoun(run: string, word: Word): void {
+    if (run.length === 1) {
+      addWhole(this.lexicon, run, word);
+      return;
+    }
     const morphemes = this.finder.find(run, Right.afterNoun);
     const { tag } = morphemes[morphemes.length - 1];
     // These are right as they are: 억원, 충분한.

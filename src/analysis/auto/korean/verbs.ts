@@ -11,12 +11,17 @@ const MODIFIER: Usage = { ...GENERAL, group: Group.none, frequency: 5 };
 const vagueVerbs = new Set(VAGUE_VERBS);
 const generalVerbs = new Set(GENERAL_VERBS);
 const vagueModifiers = new Set([...VAGUE_VERBS, ...VAGUE_MODIFIERS]);
-/** By adverb or stem. 안 좋다 means what 좋지 않다 does, so both have the same terms. */
-const NEGATIONS = new Map([
+/** 안 좋다 means what 좋지 않다 does, so both have the same terms. 덜 익었다 is nearer to a denial than to 익었다. */
+const NEGATING_ADVERBS = new Map([
+  ['안', '않다'],
+  ['못', '못하다'],
+  ['덜', '덜하다'],
+]);
+const NEGATING_STEMS = new Map([
+  // What reads as 안다, "to hug", is mostly a misspelt 않다, or 안 without its space: 좋지 안고, 기억이 안나요.
   ['안', '않다'],
   ['않', '않다'],
   ['안되', '않다'],
-  ['못', '못하다'],
   ['못하', '못하다'],
 ]);
 /** How a verb ends before 않다 or 못하다. In 가려진 and 떨어질, the last syllable is a form of 지다. */
@@ -52,7 +57,7 @@ export function mayPrecedeNegation(verb: string): boolean {
 }
 
 function negationOf(stem: string): string | undefined {
-  return stem !== '' && startsNegation(stem.charCodeAt(0)) ? NEGATIONS.get(stem) : undefined;
+  return startsNegation(stem.charCodeAt(0)) ? NEGATING_STEMS.get(stem) : undefined;
 }
 
 const isVerb = (tag: number): boolean => tag === Tag.verb;
@@ -61,7 +66,8 @@ const isVerb = (tag: number): boolean => tag === Tag.verb;
 export function addVerb(reading: Reading, first: number, word: Word): number {
   const { tag, start } = reading.morphemes[first];
   const stem = tag < Tag.copula ? stemAt(reading, first) : undefined;
-  const negation = negationOf(stem ?? (tag === Tag.adverb ? reading.textOf(first) : ''));
+  const asAdverb = tag === Tag.adverb ? NEGATING_ADVERBS.get(reading.textOf(first)) : undefined;
+  const negation = stem === undefined ? asAdverb : negationOf(stem);
   if (stem === undefined && negation === undefined) {
     word.gap = Math.max(word.gap, Gap.pause);
     return first + 1;

@@ -11,6 +11,9 @@ export const GENERAL: Usage = {
   specificity: Specificity.unrated,
 };
 
+/** Of a word that is no part of the phrase before it. */
+export const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
+
 /** Nouns of time, place and manner, which fit any subject. They are terms, but no keywords by themselves. */
 export const VAGUE_NOUNS: readonly string[] = wordList(`
   오늘 어제 내일 올해 작년 내년 금년 지난해 전년 이날 이달 지난달 현재 지금 최근 요즘 이번 금번 이전 향후 그간 그동안 동안 오전 오후

@@ -4,13 +4,16 @@ import { wordList } from '../../../stop-words.ts';
 /** Nouns that are used as adverbs or in set phrases, and so are in no keyword: 요즈음, 십상이다. */
 export const ADVERBIAL_NOUNS: readonly string[] = wordList(`
   요즈음 이제 약간 거의 대개 먼저 당분간 서로 스스로 본래 본디 매번 매회 막상 하필 굳이 이왕 일주일 이틀 사흘 나흘 닷새 열흘 전날
-  지난주 이번주 다음주 저번주 이번달 다음달 저번달 어젯밤 엊그제 이튿날 이듬해 그해 그중 애당초 온종일 저번 평상시 몇몇 여타 웬일 내심 수차례 삽시간 하루아침 얼마간 이곳저곳
+  지난주 이번주 다음주 저번주 이번달 다음달 저번달 달째 어젯밤 엊그제 이튿날 이듬해 그해 그중 애당초 온종일 저번 평상시 몇몇 여타 웬일 내심 수차례 삽시간 하루아침 얼마간 이곳저곳
   구석구석 갖가지 일명 일쑤 십상 개뿔 죄송 요번 다음번 왠일 매분 전쯤 며칠간 본격 역쉬 욀케 암쪼록
   백배 천배 만배 백만배 생각외 생각지 이정도 저정도 그정도 때쯤 때매 순간순간 초중반 흔치 글치 밤새 차후 금일 명일 익일 전일 추후 중순경 초순경 하순경
 `);
 
-/** Vague nouns that are what a text is about when they are its subject or object: 목이 아파요. */
-export const BODY_NOUNS: readonly string[] = wordList('목 위 속 입 살 줄 약');
+/** Vague or rare nouns that are what a text is about when they are its subject or object: 목이 아파요. */
+export const SHORT_SUBJECTS: readonly string[] = wordList('목 위 속 입 살 줄 약 양 뷰 핏 팁 립 벨 랙 핑');
+
+/** With 로 or 으로, these only say how: 자동으로. */
+export const MANNER_NOUNS: readonly string[] = wordList('자동 수동 무단 실수 별도 임의 강제 고의 임시 추가');
 
 /** Nouns that only describe the noun after them, so no phrase ends in one. */
 export const DESCRIBING_NOUNS: readonly string[] = wordList('역대 총력 고유 긴급 신규 특정 공통 적극');

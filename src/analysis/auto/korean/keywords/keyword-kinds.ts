@@ -1,8 +1,8 @@
 import { WordFilter } from '../../../word-filter.ts';
 import { Gap, Kind, type Token, type Word } from '../../token.ts';
 import { endsLikeModifier } from '../hangul.ts';
-import { GENERAL } from '../word-lists.ts';
-import { ADVERBIAL_NOUNS, BODY_NOUNS, DESCRIBING_NOUNS, LAST_NOUNS } from './everyday-words.ts';
+import { GENERAL, OPENS_PHRASE } from '../word-lists.ts';
+import { ADVERBIAL_NOUNS, DESCRIBING_NOUNS, LAST_NOUNS, MANNER_NOUNS, SHORT_SUBJECTS } from './everyday-words.ts';
 
 const kinds = new Map<string, Kind>();
 for (const noun of LAST_NOUNS) kinds.set(noun, Kind.lastNoun);
@@ -32,12 +32,17 @@ export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): v
   }
   const last = tokens.at(-1);
   if (last?.term === '대비' && COMPARED_PERIOD.test(written)) for (const token of tokens) token.kind = Kind.vague;
-  if (last && written.length === 2 && '이가을'.includes(written[1]) && BODY_NOUNS.includes(last.term))
+  if (last && written.length === 2 && '이가을'.includes(written[1]) && SHORT_SUBJECTS.includes(last.term))
     last.kind = Kind.noun;
   if (!last || last.kind > Kind.loanword) return;
   if (last.term.length > 2 && BY_EACH.test(last.term)) last.kind = Kind.adjective;
   else if (gapAfter >= Gap.pause) {
+    const end = written[written.length - 1];
     if (isSubject(written, last)) last.kind = Kind.lastNoun;
+    else if (end === '로' && tokens.length === 1 && MANNER_NOUNS.includes(last.term)) last.kind = Kind.vague;
+    // In a headline, a place stands apart from the subject before it: 관광객 일본서 사망.
+    else if (end === '서' && tokens.length === 1 && written.length === last.text.length + 1 && !last.usage)
+      last.usage = OPENS_PHRASE;
   } else if (listed !== undefined) last.kind = listed;
   // A noun that a clause describes ends its phrase: 보고싶은영화 액션.
   else if (followsClause) last.kind = Kind.lastNoun;

@@ -11,12 +11,17 @@ const NOUN = '[가-힣][-가-힣]{1,30}(?<![다요까냐죠])';
 /** Before an age, or before a remark in brackets and then its particle. */
 const BEFORE_BRACKET = `${NOUN}\\((?:\\d\\d[)세·,]|[^()\\n]{1,40}\\)${PARTICLE})`;
 const BARE_NOUN = new RegExp(`${BEFORE_BRACKET}|(?<=['‘"“「『<])${NOUN}['’"”」』>]${PARTICLE}`, 'y');
+/** Within the month and day that name an event. Before a counter they are a list: 1·2학년. */
+const IN_DATE =
+  /(?<=(?<![\d·.,])(?:1[0-2]|[1-9])).[1-3]?\d ?(?:대책|부동산|민주|사[태건]|운동|항쟁|혁명|전쟁|참사|선[언거]|(?:비상)?계엄|총선|대선|지방선거|재보)/y;
 /** How far from Hanja its Korean text may be. */
 const NEARBY = 8;
 
-/** Whether a middle dot stands between Hangul, where it may be part of a word: 한·미·일. */
-export function joinsHangul(text: string, index: number): boolean {
-  return MIDDLE_DOTS.includes(text[index]) && HANGUL.test(text[index - 1]) && HANGUL.test(text[index + 1]);
+/** Whether a middle dot may be part of a word: 한·미·일, 5·18. */
+export function isInnerDot(text: string, index: number): boolean {
+  if (!MIDDLE_DOTS.includes(text[index])) return false;
+  IN_DATE.lastIndex = index;
+  return (HANGUL.test(text[index - 1]) && HANGUL.test(text[index + 1])) || IN_DATE.test(text);
 }
 
 /** Whether a word is the day of the week after a date, as in 4월 9일(목). */

@@ -1,7 +1,7 @@
-// Words that the next word shows to be a whole noun, though they read as a shorter one and a piece of grammar.
+// Words whose usual reading the next word shows to be wrong.
 import { Right } from '../lexicon.ts';
 import { Tag } from '../tags.ts';
-import { hangul } from '../written-word.ts';
+import { After, ATTACHED, BARE_NOUN, hangul } from '../written-word.ts';
 
 const [DAY, DEPARTMENT] = [...'일과'].map((syllable) => syllable.charCodeAt(0));
 const [SHORTEST_WITH_SUFFIX, LONGEST_WITH_SUFFIX] = [3, 12];
@@ -23,28 +23,50 @@ const COLLOCATIONS: readonly (readonly [nouns: string, next: RegExp])[] = [
     '활용도 이해도 집중도 참여도 관심도 체감도 자유도 밀집도 중증도',
     / (?:[높낮]|제고|향상|조사|평가|저하|상승|하락|개선)/y,
   ],
+  ['비', / (?:[와왔온올]|오[고는면다네나니]|내[리려린릴]|소식|예보|피해)|[,…]|$/my],
+  ['중일', / (?:갈등|관계|정상|외교|전쟁|양국)/y],
   ['중과', / (?:배제|유예|폐지|완화|면제|대상|세율)/y],
   ['편도', / (?:항공|티켓|요금|운임|승차권|배송|택배|수술|결석|\d)/y],
   ['입고', / (?:예정|일정|문의|알림|지연|완료|수량|처리|확인|언제)/y],
   ['커서', / (?:위치|이동|모양|깜[빡박])/y],
 ];
-const nextWords = new Map(COLLOCATIONS.flatMap(([nouns, next]) => nouns.split(' ').map((noun) => [noun, next])));
+/** The same for those that are then one syllable and a particle. */
+const WITH_PARTICLE: typeof COLLOCATIONS = [
+  ['화가', / (?:(?:너무|많이|정말|진짜|더|안) )?(?:[나났납날]|난다|치[밀민]|풀[리려])/y],
+  ['양도 양이', / (?:(?:너무|많이|정말|진짜|엄청|꽤|좀) )?(?:많|적|작|푸짐|넉넉|충분|부족|줄)/y],
+  ['방도', / (?:(?:너무|정말|꽤) )?(?:넓|좁|깨끗|깔끔|따뜻|크)/y],
+  ['간이', / (?:(?:너무|좀|안|딱|잘) )?(?:맞|[세짜][다고서요]|싱거|적당|나[쁘빠]|좋)/y],
+];
+/** The same for those that are then a verb: "if I pay", "if I buy". */
+const VERBS: typeof COLLOCATIONS = [['내면 사면', / (?:안 )?(?:[되돼됩된될]|얼마|어떻게|언제|할인|무료|환불)/y]];
 
-/** Those that `isWholeNoun` knows by their spelling. */
-export const COLLOCATED_NOUNS: readonly string[] = [...nextWords.keys()];
+const rows = [COLLOCATIONS, WITH_PARTICLE, VERBS].flatMap((table) =>
+  table.flatMap(([words, next]) => words.split(' ').map((word) => [word, { table, next }] as const)),
+);
+const collocations = new Map(rows);
 
-/** A quick test of a word's length and last syllable, which spares most words `isWholeNoun`. */
+/** Those that `respelledByWordAfter` knows by their spelling. */
+export const COLLOCATED_WORDS: readonly string[] = [...collocations.keys()];
+
+/** A quick test of a word's length and last syllable, which spares most words `respelledByWordAfter`. */
 export function mayEndInSuffix(length: number, lastUnit: number): boolean {
   return (
     (lastUnit === DAY || lastUnit === DEPARTMENT) && length >= SHORTEST_WITH_SUFFIX && length <= LONGEST_WITH_SUFFIX
   );
 }
 
-/** As in 예약일 변경, 목표가 상향 and 법학과 교수. */
-export function isWholeNoun(text: string, start: number, end: number): boolean {
+/** A word with the marks that give it the right reading, or '' if it needs none: 목표가 상향, 화가 나요. */
+export function respelledByWordAfter(text: string, start: number, end: number): string {
   const word = text.slice(start, end);
-  const next = nextWords.get(word);
-  if (next) return follows(next, text, end);
+  const collocation = collocations.get(word);
+  if (!collocation) return endsInSuffix(word, text, end) ? BARE_NOUN + word : '';
+  if (!follows(collocation.next, text, end)) return '';
+  if (collocation.table === VERBS) return After.object + word;
+  return BARE_NOUN + (collocation.table === WITH_PARTICLE ? word[0] + ATTACHED + word[1] : word);
+}
+
+/** As in 예약일 변경 and 법학과 교수. */
+function endsInSuffix(word: string, text: string, end: number): boolean {
   const last = text.charCodeAt(end - 1);
   if (!mayEndInSuffix(word.length, last)) return false;
   if (last === DEPARTMENT) return follows(BEFORE_MEMBER, text, end);

@@ -5,7 +5,7 @@ import type { Morpheme } from '../morphemes.ts';
 import { Tag } from '../tags.ts';
 import { COUNTING_WORDS } from '../word-lists.ts';
 import { After, hangul } from '../written-word.ts';
-import { COLLOCATED_NOUNS } from './word-after.ts';
+import { COLLOCATED_WORDS } from './word-after.ts';
 
 /** A noun of two syllables, and a particle of three. */
 export const LONGEST_AMBIGUOUS = 5;
@@ -39,7 +39,7 @@ function bitOf(hash: number): number {
 
 function newFilter(): Uint8Array {
   const bits = new Uint8Array(1 << (FILTER_BITS - 3));
-  for (const word of [...hangul().lexicon.ambiguous, ...COLLOCATED_NOUNS]) {
+  for (const word of [...hangul().lexicon.ambiguous, ...COLLOCATED_WORDS]) {
     let hash = HASH_SEED;
     for (let i = 0; i < word.length; i++) hash = hashUnit(hash, word.charCodeAt(i));
     bits[bitOf(hash) >> 3] |= 1 << (bitOf(hash) & 7);
@@ -47,12 +47,18 @@ function newFilter(): Uint8Array {
   return bits;
 }
 
+/** A word with the mark that the word before it calls for, or '' if it needs none. */
+export function respelledByWordBefore(text: string, start: number, end: number): string {
+  const word = text.slice(start, end);
+  const mark = hangul().lexicon.isAmbiguous(word) ? markOfWordBefore(text, start, end) : '';
+  return mark && mark + word;
+}
+
 /**
  * The mark to put before a word that follows a space, or none. 수도 is a noun in 서울 수도, and grammar in 할 수도. 보고 is a
  * verb in 영화를 보고 울었다, and a noun at the end of the headline 국회에 보고.
  */
-export function markOfWordBefore(text: string, start: number, end: number): string {
-  if (!hangul().lexicon.isAmbiguous(text.slice(start, end))) return '';
+function markOfWordBefore(text: string, start: number, end: number): string {
   const last = text.charCodeAt(start - 2);
   if ((last >= ZERO && last <= NINE) || (last === ABOUT && ROUND_NUMBER.test(text[start - 3]))) return After.number;
   if (!isSyllable(last)) return '';
