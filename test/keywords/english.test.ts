@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { FIXED_TERMS } from '../../src/analysis/auto/english/expressions.ts';
+import { FIXED_ACTIONS, FIXED_TERMS } from '../../src/analysis/auto/english/expressions.ts';
 import { Vectorizer } from '../../src/index.ts';
 
 const vectorizer = await Vectorizer.create();
@@ -163,6 +163,7 @@ describe('long names', () => {
     ['Henry Louis Gates Jr. on Slavery', 'Henry Louis Gates Jr.; Slavery'],
     ['Gap reported layoffs', 'Gap; layoffs'],
     ['Anthropic settles lawsuit', 'Anthropic; lawsuit'],
+    ["They saw fireworks on New Year's Eve", "fireworks; New Year's Eve"],
     ['Duff and Phelps said it would merge', 'Duff and Phelps'],
     ['Germany and Poland said they would vote', 'Germany; Poland'],
     ["They sued Brazil's Central Bank", 'Brazil; Central Bank'],
@@ -201,6 +202,10 @@ describe('long names', () => {
   it.each(FIXED_TERMS)('keeps the term %s whole, alone and among other keywords', (term) => {
     expect(keywordsOf(term)).toEqual([term]);
     expect(keywordsOf(`The nurse asked about the ${term} at the clinic`)).toContain(term);
+  });
+
+  it.each([...FIXED_ACTIONS, "renter's insurance", "workers' compensation"])('keeps %s whole', (term) => {
+    expect(keywordsOf(`The nurse got to ${term}`)).toContain(term);
   });
 
   it('does not end a name in an adjective', () => {

@@ -105,8 +105,8 @@ export enum Group {
   speech = 11,
   /** It ends one of `EXPRESSIONS`: cost of living. */
   expressionEnd = 12,
-  /** It starts one of `FIXED_TERMS`, as a general noun may too. */
-  termStart = 13,
+  /** It is a word of one of `FIXED_TERMS` or the like, and has no other group. */
+  inFixedTerm = 13,
   /** Only the tagger gives it, to both words of such a term as one. */
   fixedTerm = 14,
   /** A common word that is a well-known company too: Target. */

@@ -63,8 +63,12 @@ export function paddingOdds(
   const firstTraits = tagged.traits[first];
   const lastTraits = tagged.traits[last];
   const isKorean = +(((firstTraits | lastTraits) & SYLLABIC) !== 0);
-  // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
-  if (isKorean && isBrief(tagged) && tagged.precedesVerdict(sequence, last)) return NEVER;
+  if (isKorean && isBrief(tagged)) {
+    // In a ticket, the noun before a denial or a verdict is what failed: 이름이 안 바뀌어요.
+    if (tagged.precedesVerdict(sequence, last)) return NEVER;
+    // A product with its number: 아이폰 15.
+    if (first === last && tagged.hasNumber(last) && total >= Specificity.full) return NEVER;
+  }
   const { weights, bySpecificity, byRepeated, byKind, byKindAfter, byFirstKind, byFirstGroup } =
     COLUMNS[2 * isKorean + +(parents[candidate] >= 0)];
   // A name is no rarer or vaguer for being spelled as a word is, and neither is a listed term.

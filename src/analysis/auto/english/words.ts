@@ -1,6 +1,6 @@
 import { wordList } from '../../stop-words.ts';
 import type { Group, Kind } from '../token.ts';
-import { EXPRESSIONS, FIXED_ACTIONS, FIXED_TERMS } from './expressions.ts';
+import { EXPRESSIONS, FIXED_ACTIONS, FIXED_TERMS, POSSESSIVE_TERMS } from './expressions.ts';
 import { REMARKS } from './remarks.ts';
 
 /** These override the word table. `Kind` says what each list means. */
@@ -83,8 +83,9 @@ export const WORDS_BY_KIND: Partial<Record<keyof typeof Kind, readonly string[]>
 
 /** By their bases. `Group` says what each list means. */
 export const WORDS_BY_GROUP: Partial<Record<keyof typeof Group, readonly string[]>> = {
+  // First, since a later group replaces an earlier one.
+  inFixedTerm: [...FIXED_TERMS, ...FIXED_ACTIONS, ...POSSESSIVE_TERMS].flatMap((term) => term.split(/(?:'s?)? /)),
   expressionEnd: EXPRESSIONS.map((expression) => expression.split(' ')[2]),
-  termStart: [...FIXED_TERMS, ...FIXED_ACTIONS].map((term) => term.split(' ')[0]),
   remark: REMARKS,
   numbered: wordList(`
     vitamin hepatitis influenza plan type class category grade series model formula version phase stage tier
@@ -177,8 +178,8 @@ export const NAME_ABBREVIATIONS: readonly string[] = wordList('St Mt Ft');
 /** The same for those that belong to the name before them. */
 export const NAME_SUFFIXES: readonly string[] = wordList('Jr Sr Bros');
 
-/** In capitals amid lower case, these stop words are names. */
-export const ACRONYMS_IN_DISGUISE: readonly string[] = wordList('US IT WHO');
+/** In capitals amid lower case or Hangul, these stop words are names. In Korean, AS is a repair service. */
+export const ACRONYMS_IN_DISGUISE: readonly string[] = wordList('US IT WHO AS');
 
 /** With a capital, these stop words may be part of a name: Theresa May, Will Smith, Vitamin A, World War I. */
 export const NAMES_IN_DISGUISE: readonly string[] = wordList('May Will A I');

@@ -13,16 +13,14 @@ for (const [first, second] of [...FIXED_TERMS, ...FIXED_ACTIONS].map((term) => t
   for (const spelling of spellingsOf(first)) secondWords.set(spelling, seconds);
 }
 
-const FIRST_GROUPS = (1 << Group.termStart) | (1 << Group.general);
-
-/** A quick test, which spares most words `startsFixedTerm`. */
-export const mayStartFixedTerm = (traits: number): boolean => ((FIRST_GROUPS >> groupOf(traits)) & 1) === 1;
+/** Each word of a term has some group. This test has one branch, and spares nearly all pairs of words a search. */
+export const mayBeFixedTerm = (first: number, second: number): boolean => groupOf(first) * groupOf(second) > 0;
 
 /** Whether a token and the one after it are one of `FIXED_TERMS` or `FIXED_ACTIONS`. `before` is as in `Clause`. */
 export function startsFixedTerm(sequence: TokenSequence, start: number, before: number): boolean {
   const { tokens, end } = sequence;
   const [second, next] = [start + TOKEN_SIZE, start + 2 * TOKEN_SIZE];
-  if (second === end || gapOf(tokens[second]) !== Gap.space) return false;
+  if (gapOf(tokens[second]) !== Gap.space) return false;
   const isInfinitive = before === Kind.modal || before === Kind.not || before === Kind.to;
   if (kindOf(tokens[second]) > Kind.adverb && !isInfinitive) return false;
   if (next < end && gapOf(tokens[next]) <= Gap.hyphen) return false;

@@ -6,6 +6,7 @@ import { Gap, Group, Kind } from '../token.ts';
 import { ALL_CAPITALS, CAPITAL, POSSESSIVE, TOKEN_SIZE } from '../word-cache.ts';
 import { writtenText } from '../written-text.ts';
 import { endsInCompanyForm, endsInTicker, isCompanyForm } from './company-names.ts';
+import { mayBeFixedTerm } from './fixed-terms.ts';
 import { Neighbour } from './roles.ts';
 import { Casing, Link, type TaggedWords } from './tagged-words.ts';
 import {
@@ -171,7 +172,11 @@ export function goesOnAfterOwner(words: TaggedWords, sequence: TokenSequence, ne
   const { tokens } = sequence;
   const owner = words.traits[words.size - 1];
   const group = groupOf(owner);
-  if (possessiveTerms.has(writtenText(sequence, next - TOKEN_SIZE, next + TOKEN_SIZE).toLowerCase())) return true;
+  if (
+    mayBeFixedTerm(owner, tokens[next]) &&
+    possessiveTerms.has(writtenText(sequence, next - TOKEN_SIZE, next + TOKEN_SIZE).toLowerCase())
+  )
+    return true;
   if (!(owner & tokens[next] & CAPITAL) || nameLevelOf(owner) >= 2 || group === Group.office) return false;
   if (nameLevelOf(tokens[next]) >= 2) return false;
   const isInName = words.links[words.size - 1] === Link.name;

@@ -4,7 +4,7 @@ import { ALL_CAPITALS, CAPITAL, NO_TERM, POSSESSIVE, SYLLABIC, TOKEN_SIZE } from
 import { isNamedPeriod } from './amounts.ts';
 import { Clause } from './clause.ts';
 import { isInCompanyName, isInTicker } from './company-names.ts';
-import { asFixedTerm, mayStartFixedTerm, startsFixedTerm } from './fixed-terms.ts';
+import { asFixedTerm, mayBeFixedTerm, startsFixedTerm } from './fixed-terms.ts';
 import {
   dropLoneSyllables,
   dropMasks,
@@ -64,7 +64,7 @@ export class Tagger {
       for (at += TOKEN_SIZE; at < end && gapOf(tokens[at]) <= Gap.hyphen; at += TOKEN_SIZE) {
         traits = joinedTraits(traits, tokens[at]);
       }
-      if (mayStartFixedTerm(traits) && startsFixedTerm(sequence, start, clause.before)) {
+      if (at < end && mayBeFixedTerm(traits, tokens[at]) && startsFixedTerm(sequence, start, clause.before)) {
         traits = asFixedTerm(traits, tokens[at]);
         at += TOKEN_SIZE;
       }

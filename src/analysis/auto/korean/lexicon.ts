@@ -10,7 +10,7 @@ import { isNoun } from './tags.ts';
 /** Made from Kiwi's language model and mecab-ko-dic by tools/korean-lexicon. */
 export const LEXICON_FILE: URL = new URL('lexicon.bin', import.meta.url);
 /** The start of the file's SHA-256, so that the analyzer's fingerprint needs no reading of it. A test keeps it true. */
-export const LEXICON_DIGEST = 'cf140a16a9ccdb66';
+export const LEXICON_DIGEST = '0f2b56c0f07d112c';
 /** A cost is minus the natural logarithm of a chance, in these units. A reading that costs 4 more is e times less likely. */
 export const COST_UNIT = 0.25;
 export const NO_ENTRY = -1;

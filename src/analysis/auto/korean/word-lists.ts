@@ -16,7 +16,7 @@ export const OPENS_PHRASE: Usage = { ...GENERAL, group: Group.nameStart };
 
 /** Nouns of time, place and manner, which fit any subject. They are terms, but no keywords by themselves. */
 export const VAGUE_NOUNS: readonly string[] = wordList(`
-  오늘 어제 내일 올해 작년 내년 금년 지난해 전년 이날 이달 지난달 현재 지금 최근 요즘 이번 금번 이전 향후 그간 그동안 동안 오전 오후
+  오늘 어제 내일 올해 작년 내년 금년 지난해 전년 이날 이달 지난달 현재 지금 최근 요즘 이번 금번 향후 그간 그동안 동안 오전 오후
   월요일 화요일 수요일 목요일 금요일 토요일 일요일 월 화 수 목 토 일
   다음 나중 분 씨 측 전 후 하 상 중 내 외 간 시 앞 뒤 위 속 안 밖 옆 곳 때 날 데 점 말 건 바 식 채 만 거 게 걸 듯
   경우 관련 대상 해당 이상 이하 이내 이외 가운데 일부 전체 각종 기존 주요 자신 대부분 부분 여부 대비 포함 가능 필요 예정
@@ -52,7 +52,7 @@ export const GENERAL_NOUNS: readonly string[] = wordList(`
   추진 진행 발생 가동 완료 이용 사용 활용 마련 확인 필수 지경 진정
   다행 상관 본인 주변 앞뒤 연속 장난 신경 예상 감안 노력 반복 선택 설명 행동 사정 도움 어려움 거리 방울 봄 신 수행 시행 구분
   이야기 장면 마음 세상 차이 유지 평가 시절 세계 나라 유형
-  단지 최대 절반 수록 여지 면모 부류 후자 결과물 작정 짐작 대목 처지 경향 제외 마음속 가슴속 뇌리 최초 구석 초점 비중 등장 당일 자주 가장 군데 연관 오브
+  단지 최대 절반 수록 여지 면모 부류 후자 결과물 작정 짐작 대목 처지 경향 제외 마음속 가슴속 뇌리 최초 구석 초점 비중 등장 당일 자주 가장 군데 연관 오브 이전
 `);
 
 /** Nouns that judge what stands before them, and are no part of its phrase: 연기 최고. */

@@ -3,7 +3,7 @@ import type { AlphabeticReader } from '../alphabetic.ts';
 import { normalize } from '../characters.ts';
 import { ONLY_HANGUL } from '../context.ts';
 import { FILE_ENDINGS } from '../english/words.ts';
-import { Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
+import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { endsInParticle, isSyllable } from './hangul.ts';
 import { refineKinds } from './keywords/keyword-kinds.ts';
 import { Right } from './lexicon.ts';
@@ -42,13 +42,16 @@ const COUNTERS = '년월일시분초명개건원점회차호위대세살편번�
 const NUMBERED_NAME =
   /^(?:번[가지]|호[선기점차]|차(?:[선원전]|대전)|인[칭실승용극]|회용|시간제(?![한외공])|법(?![인원률령안정])|[일부]제(?![한외공품])|연[패승]|강(?![의좌]))/;
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
-const COUNTED = /^(?:만|[기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
+const COUNTED =
+  /^(?:만|마리|박(?!스)|[키킬]로|[잔캔팩알벌기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
 const IN_MODEL_NAME = /^(?:시리즈|시즌|세트|부터|만[은이의으큼])/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
 /** It says which kind, as in 4차 산업혁명, 2차전지 and 1인 가구. A higher number only counts. */
 const ORDER = /^[1-4](?:차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)|인(?:$|가구))/;
 /** Korea and its partner: 한-EU. */
 const BEFORE_PARTNER = /^한-(?=[A-Z]{2})/;
+/** A school year, or its pupils: 고3. */
+const SCHOOL_YEAR = /^(?:초[1-6]|[중고][1-3])(?![\d.,])/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -86,6 +89,12 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
     readKorean(normal.slice(2), alphabetic, word);
     for (const partner of word.tokens.slice(0, 1)) partner.gap = Gap.hyphen;
     word.tokens.unshift({ text: normal[0], term: normal[0], kind: Kind.noun, gap: Gap.none });
+    return;
+  }
+  if (SCHOOL_YEAR.test(normal)) {
+    addToken(word, normal.slice(0, 2), normal.slice(0, 2), Kind.noun);
+    if (normal[2] === '때') word.gap = Gap.pause;
+    else if (normal.length > 2) readKorean(ATTACHED + normal.slice(2), alphabetic, word);
     return;
   }
   const runs = normal.slice(+isBare).match(HANGUL_OR_OTHER) ?? [];

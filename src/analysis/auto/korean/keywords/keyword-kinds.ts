@@ -13,6 +13,8 @@ const withKind = new WordFilter(kinds.keys());
 const BY_EACH = /^..+(?<![차이특성식판선분감작결송한은샛똥])별$/;
 /** 전년동기대비 is "on the year". */
 const COMPARED_PERIOD = /^(?:전[년월기일주]|[작평]년|동[기월])/;
+/** With these particles, 이전 is "before" and not "a move". */
+const BEFORE_IN_TIME = /이전(?:에|부터|까지|보다|처럼)/;
 const SUBJECT_PARTICLES = '이가도';
 /** A negation that is only supposed, meant or granted: 않으면, 않도록, 않았을까. */
 const SUPPOSED = /^(?:않|못[하했]).*(?:[면며게까]|을|므로|도록|려고)$/;
@@ -39,6 +41,7 @@ export function refineKinds(written: string, { tokens, gap: gapAfter }: Word): v
   else if (gapAfter >= Gap.pause) {
     const end = written[written.length - 1];
     if (isSubject(written, last)) last.kind = Kind.lastNoun;
+    else if (last.term === '이전' && BEFORE_IN_TIME.test(written)) last.kind = Kind.vague;
     else if (end === '로' && tokens.length === 1 && MANNER_NOUNS.includes(last.term)) last.kind = Kind.vague;
     // In a headline, a place stands apart from the subject before it: 관광객 일본서 사망.
     else if (end === '서' && tokens.length === 1 && written.length === last.text.length + 1 && !last.usage)

@@ -1,9 +1,16 @@
 // Words whose usual reading the next word shows to be wrong.
+import { syllableSet } from '../hangul.ts';
 import { Right } from '../lexicon.ts';
 import { Tag } from '../tags.ts';
+import { isKoreanName } from '../unknown-nouns.ts';
 import { After, ATTACHED, BARE_NOUN, hangul } from '../written-word.ts';
 
 const [DAY, DEPARTMENT] = [...'일과'].map((syllable) => syllable.charCodeAt(0));
+/** A given name may end in one of these, which read as grammar: 이해인, 성해나. */
+const endsGivenName = syllableSet('아인나란');
+const NAME_SYLLABLES = 3;
+const BEFORE_TITLE =
+  / (?:대표|선수|작가|감독|의원|교수|기자|[회사부과팀원]장|장관|변호사|씨)(?:[은는이가의와과도]|님|(?![가-힣]))/y;
 const [SHORTEST_WITH_SUFFIX, LONGEST_WITH_SUFFIX] = [3, 12];
 /** A department's last syllables, and then one of its staff or students. Otherwise 과 is "and": 학생과 교수. */
 const BEFORE_MEMBER =
@@ -37,8 +44,11 @@ const WITH_PARTICLE: typeof COLLOCATIONS = [
   ['방도', / (?:(?:너무|정말|꽤) )?(?:넓|좁|깨끗|깔끔|따뜻|크)/y],
   ['간이', / (?:(?:너무|좀|안|딱|잘) )?(?:맞|[세짜][다고서요]|싱거|적당|나[쁘빠]|좋)/y],
 ];
-/** The same for those that are then a verb: "if I pay", "if I buy". */
-const VERBS: typeof COLLOCATIONS = [['내면 사면', / (?:안 )?(?:[되돼됩된될]|얼마|어떻게|언제|할인|무료|환불)/y]];
+/** The same for those that are then a verb: "if I pay", "if I buy", "remaining". */
+const VERBS: typeof COLLOCATIONS = [
+  ['내면 사면', / (?:안 )?(?:[되돼됩된될]|얼마|어떻게|언제|할인|무료|환불)/y],
+  ['남은', / (?!남)/y],
+];
 
 const rows = [COLLOCATIONS, WITH_PARTICLE, VERBS].flatMap((table) =>
   table.flatMap(([words, next]) => words.split(' ').map((word) => [word, { table, next }] as const)),
@@ -50,6 +60,7 @@ export const COLLOCATED_WORDS: readonly string[] = [...collocations.keys()];
 
 /** A quick test of a word's length and last syllable, which spares most words `respelledByWordAfter`. */
 export function mayEndInSuffix(length: number, lastUnit: number): boolean {
+  if (length === NAME_SYLLABLES && endsGivenName(lastUnit)) return true;
   return (
     (lastUnit === DAY || lastUnit === DEPARTMENT) && length >= SHORTEST_WITH_SUFFIX && length <= LONGEST_WITH_SUFFIX
   );
@@ -65,10 +76,11 @@ export function respelledByWordAfter(text: string, start: number, end: number): 
   return BARE_NOUN + (collocation.table === WITH_PARTICLE ? word[0] + ATTACHED + word[1] : word);
 }
 
-/** As in 예약일 변경 and 법학과 교수. */
+/** As in 예약일 변경, 법학과 교수 and 이해인 선수. */
 function endsInSuffix(word: string, text: string, end: number): boolean {
   const last = text.charCodeAt(end - 1);
   if (!mayEndInSuffix(word.length, last)) return false;
+  if (endsGivenName(last)) return follows(BEFORE_TITLE, text, end) && isKoreanName(hangul().lexicon, word);
   if (last === DEPARTMENT) return follows(BEFORE_MEMBER, text, end);
   if (follows(AFTER_TO_BE, text, end)) return false;
   const morphemes = hangul().finder.find(word, Right.space);
