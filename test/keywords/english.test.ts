@@ -195,6 +195,8 @@ describe('long names', () => {
     ['Capital One sued Visa', 'Capital One; Visa'],
     ["My driver's license expired", "driver's license"],
     ['Terms and conditions apply to the voucher', 'Terms and conditions; voucher'],
+    ['They record low temperatures', 'low temperatures'],
+    ['We met surgeons. Back pain came up.', 'surgeons; Back pain'],
     ['Nurses want flexible working hours', 'Nurses; flexible working hours'],
     ['As Schools Go Online, Many Teenagers Stay Logged Out', 'Schools; Teenagers'],
   ])('ends a keyword where its phrase ends: %s', hasKeywords);

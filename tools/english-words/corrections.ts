@@ -73,7 +73,8 @@ export const PLURALS_WITHOUT_ENDING: readonly string[] = wordList('cattle people
 
 /** The sources have them as adverbs or nouns. */
 export const ADJECTIVES: readonly string[] = wordList(`
-  invalid missing offline unknown closer closest convertible downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
+  invalid missing offline unknown
+  closer closest convertible downstream faster fastest firmer longer longest offshore outright overseas slower slowest upstate upstream upward
 `);
 
 /** Common words that are names more often than the sources say. */

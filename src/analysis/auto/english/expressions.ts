@@ -19,11 +19,11 @@ export const FIXED_TERMS: readonly string[] = listOf(`
   back button, back camera, back door, back office, back order, back pain, back pay, back seat, best practice,
   breaking change, case study, cash back, checked bag, child care, connecting flight, ct scan, day care,
   docking station, down payment, due date, due diligence, due process, end date, feature request, first aid,
-  first lady, first name, half marathon, half price, happy hour, health care, hearing aid, hearing aids, last name, main menu,
-  open source, parking lot, pay raise, price match, prior authorization, public offering, pull request, record high,
-  record low, routing number, rush hour, screen sharing, second opinion, serial number, side effect, spending bill,
-  start date, test result, time limit, time zone, tracking number, use case, used car, waiting list, waiting room,
-  working capital
+  first lady, first name, half marathon, half price, happy hour, health care, hearing aid, hearing aids, last name,
+  main menu, open source, parking lot, pay raise, price match, prior authorization, public offering, pull request,
+  record high, record low, routing number, rush hour, screen sharing, second opinion, serial number, side effect,
+  spending bill, start date, test result, time limit, time zone, tracking number, use case, used car, waiting list,
+  waiting room, working capital
 `);
 
 /** The same for what users cannot do, after "can't", "unable to" or the like. Elsewhere it may be a finite verb. */

@@ -2,7 +2,12 @@ import type { TokenSequence } from '../../analyzer.ts';
 import { FIXED_ACTIONS, FIXED_TERMS } from '../english/expressions.ts';
 import { Gap, Group, Kind } from '../token.ts';
 import { TOKEN_SIZE } from '../word-cache.ts';
+import { Neighbour } from './roles.ts';
 import { gapOf, groupOf, isPlural, joinedTraits, kindOf, lowerCaseAt, textAt, withKind } from './traits.ts';
+
+const BEFORE_INFINITIVE: readonly number[] = [Kind.modal, Kind.not, Kind.to];
+/** After these, a term's first word may be the verb: "Stores record low sales". */
+const BEFORE_PLAIN_VERB: readonly number[] = [Kind.modal, Kind.plural, Kind.pluralSubject];
 
 const spellingsOf = (word: string): string[] => [word, word[0].toUpperCase() + word.slice(1), word.toUpperCase()];
 
@@ -21,8 +26,9 @@ export function startsFixedTerm(sequence: TokenSequence, start: number, before: 
   const { tokens, end } = sequence;
   const [second, next] = [start + TOKEN_SIZE, start + 2 * TOKEN_SIZE];
   if (gapOf(tokens[second]) !== Gap.space) return false;
-  const isInfinitive = before === Kind.modal || before === Kind.not || before === Kind.to;
-  if (kindOf(tokens[second]) > Kind.adverb && !isInfinitive) return false;
+  const previous = gapOf(tokens[start]) < Gap.pause ? before : Neighbour.pause;
+  const isAction = kindOf(tokens[second]) > Kind.adverb;
+  if (isAction ? !BEFORE_INFINITIVE.includes(previous) : BEFORE_PLAIN_VERB.includes(previous)) return false;
   if (next < end && gapOf(tokens[next]) <= Gap.hyphen) return false;
   return secondWords.get(textAt(sequence, start))?.includes(lowerCaseAt(sequence, second)) ?? false;
 }

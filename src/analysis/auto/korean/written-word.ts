@@ -44,14 +44,15 @@ const NUMBERED_NAME =
 /** Numerals and rarer counters. A model's number has a particle or a longer noun after it. */
 const COUNTED =
   /^(?:만|마리|박(?!스)|[키킬]로|[잔캔팩알벌기자할매장병곳톤척종줄판화권급등승패골][은는이가을를의에도]?$)/;
-const IN_MODEL_NAME = /^(?:시리즈|시즌|세트|부터|만[은이의으큼])/;
+/** These start as a counter does, but may follow a model's number. */
+const AFTER_MODEL = /^(?:시리즈|시즌|세트|부터|만[은이의으큼])/;
 const AMOUNT: Usage = { ...GENERAL, group: Group.amount };
 /** It says which kind, as in 4차 산업혁명, 2차전지 and 1인 가구. A higher number only counts. */
 const ORDER = /^[1-4](?:차(?:$|산업|전지|세계|가해|피해|감염|추경|유행)|인(?:$|가구))/;
 /** Korea and its partner: 한-EU. */
 const BEFORE_PARTNER = /^한-(?=[A-Z]{2})/;
 /** A school year, or its pupils: 고3. */
-const SCHOOL_YEAR = /^(?:초[1-6]|[중고][1-3])(?![\d.,])/;
+const SCHOOL_YEAR = /^(?:초[1-6]|[중고][1-3])(?![\d.,개명분번])/;
 const ORDINAL = '제';
 /** Its number is no model's. */
 const COVID = '코로나19';
@@ -162,9 +163,9 @@ function startsWithCounter(following: string): boolean {
   return (end === 1 || tag === Tag.counter || tag === Tag.numeral) && tag !== Tag.particle;
 }
 
-/** The same where a noun of two syllables could be read in its place, as 천장 could in 6천장. A model's name goes on in a loanword. */
+/** The same where a noun of two syllables could be read in its place, as 천장 could in 6천장. */
 function mayStartWithCounter(run: string): boolean {
-  return COUNTERS.includes(run[0]) && run !== '만' && !IN_MODEL_NAME.test(run);
+  return COUNTERS.includes(run[0]) && run !== '만' && !AFTER_MODEL.test(run);
 }
 
 function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
@@ -179,7 +180,7 @@ function readAfterNumber(run: string, word: Word, isOrdinal: boolean): void {
     return;
   }
   if (number.kind === Kind.number && COUNTED.test(run)) number.usage = AMOUNT;
-  // An amount is no model number: 헬기 3대, 마스크 5부제.
+  // An amount is no model number: 헬기 3대, 마스크 6천장.
   if (number.gap === Gap.none && word.tokens.length === 1 && mayStartWithCounter(run)) number.gap = Gap.pause;
   // 1인가구, 4차산업혁명.
   const isCounter = /^[인차기호](?!대전)/.test(run);
