@@ -130,7 +130,8 @@ export class AutoAnalyzer implements Analyzer {
         isSyllable(first) &&
         (mayEndInSuffix(length, units[i - 1]) || (length <= LONGEST_AMBIGUOUS && mayBeAmbiguous(hash)))
       ) {
-        const spelling = respelledByWordAfter(text, start, i) || respelledByWordBefore(text, start, i);
+        const word = text.slice(start, i);
+        const spelling = respelledByWordAfter(word, text, i) || respelledByWordBefore(word, text, i);
         if (spelling === '') writer.addWord(start, length, hash, false);
         else writer.addSpelling(spelling);
       } else writer.addWord(start, length, hash, false);

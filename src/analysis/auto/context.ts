@@ -63,10 +63,15 @@ export function runsOn(text: string, lineStart: number, lineEnd: number): boolea
   return ENDS_IN_NAME.test(line) && (HAS_SMALL_WORD.test(line) || endOf(IS_UNFINISHED, text, nextEnd) > nextEnd);
 }
 
+/** For a sticky pattern. */
+export function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
 /** The end of a sticky pattern's match at an index, or that index. */
 function endOf(pattern: RegExp, text: string, index: number): number {
-  pattern.lastIndex = index;
-  return pattern.test(text) ? pattern.lastIndex : index;
+  return matchesAt(pattern, text, index) ? pattern.lastIndex : index;
 }
 
 export function startsDotNet(text: string, index: number): boolean {

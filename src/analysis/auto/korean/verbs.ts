@@ -1,3 +1,4 @@
+import { matchesAt } from '../context.ts';
 import { addToken, Gap, Group, Kind, type Token, type Usage, type Word } from '../token.ts';
 import { endsInNieun, endsLikeModifier, syllableSet } from './hangul.ts';
 import { GENERAL_VERBS } from './keywords/everyday-words.ts';
@@ -48,8 +49,7 @@ const startsNegation = syllableSet('안않못');
 
 /** The pattern looks back from where it sticks, which spares a search through the whole word. */
 function endsIn(pattern: RegExp, verb: string): boolean {
-  pattern.lastIndex = verb.length;
-  return pattern.test(verb);
+  return matchesAt(pattern, verb, verb.length);
 }
 
 export function mayPrecedeNegation(verb: string): boolean {

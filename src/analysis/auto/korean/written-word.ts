@@ -8,7 +8,7 @@ import { endsInParticle, isSyllable } from './hangul.ts';
 import { refineKinds } from './keywords/keyword-kinds.ts';
 import { Right } from './lexicon.ts';
 import { readList } from './lists.ts';
-import { MIDDLE_DOTS } from './neighbours/marks.ts';
+import { withPlainDots } from './neighbours/marks.ts';
 import { Tag, Trait } from './tags.ts';
 import { HangulReader } from './tokens.ts';
 import { GENERAL } from './word-lists.ts';
@@ -32,7 +32,6 @@ const RIGHTS_AFTER = new Map<string, number>([
   [After.number, Right.afterNumber],
 ]);
 const HANGUL_AND_ASCII = /^[가-힣 -~]+$/;
-const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const STRETCH = `[가-힣]{1,${MAX_TOKEN_LENGTH}}`;
 const HANGUL_OR_OTHER = new RegExp(`${STRETCH}(?:[-·]${STRETCH})*|[^가-힣\\u1100-\\u11ff]+`, 'g');
 /** What lies between two runs of Hangul: marks, then letters and digits, then marks. */
@@ -85,7 +84,7 @@ export function readKorean(written: string, alphabetic: AlphabeticReader, word: 
     return;
   }
   const isBare = written[0] === BARE_NOUN;
-  const normal = HANGUL_AND_ASCII.test(written) ? written : normalize(written.replace(MIDDLE_DOT, '·'));
+  const normal = HANGUL_AND_ASCII.test(written) ? written : normalize(withPlainDots(written));
   if (BEFORE_PARTNER.test(normal)) {
     readKorean(normal.slice(2), alphabetic, word);
     for (const partner of word.tokens.slice(0, 1)) partner.gap = Gap.hyphen;

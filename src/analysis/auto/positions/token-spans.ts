@@ -1,16 +1,15 @@
 import { Class, classAt } from '../characters.ts';
 import { ONLY_HANGUL } from '../context.ts';
-import { MIDDLE_DOTS } from '../korean/neighbours/marks.ts';
+import { withPlainDots } from '../korean/neighbours/marks.ts';
 
 /** How far ahead a token is looked for. Each token that is not found, as when its spelling was normalised, adds as much. */
 const REACH = 60;
-const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const LONGEST_GAP = 100 * REACH;
 export const NOT_FOUND = -1;
 
 /** Keeps the length, which `toLowerCase` alone would not. */
 export function fold(text: string): string {
-  return text.replaceAll('İ', 'i').toLowerCase().replace(/[‘’ʼ]/g, "'").replace(MIDDLE_DOT, '·').replace(/[‐‑]/g, '-');
+  return withPlainDots(text.replaceAll('İ', 'i').toLowerCase()).replace(/[‘’ʼ]/g, "'").replace(/[‐‑]/g, '-');
 }
 
 /** Where each of a text's tokens starts in it, or `NOT_FOUND`. The analyzer keeps no positions, which would slow it down. */

@@ -1,7 +1,8 @@
-import { HANGUL } from '../../context.ts';
+import { HANGUL, matchesAt } from '../../context.ts';
 
 /** The marks that people type as a middle dot. */
-export const MIDDLE_DOTS = '·ㆍ‧∙⋅・･․';
+const MIDDLE_DOTS = '·ㆍ‧∙⋅・･․';
+const MIDDLE_DOT = new RegExp(`[${MIDDLE_DOTS}]`, 'g');
 const HAN = /\p{sc=Han}/u;
 const BYLINE =
   /(?:[장차]관|(?:[청처원소회시사총관단국]|위원|이사|본부|센터)장|대표(?:이사)?|도지사|군수) [가-힣]{3}(?=[),])/y;
@@ -17,11 +18,14 @@ const IN_DATE =
 /** How far from Hanja its Korean text may be. */
 const NEARBY = 8;
 
+export function withPlainDots(text: string): string {
+  return text.replace(MIDDLE_DOT, '·');
+}
+
 /** Whether a middle dot may be part of a word: 한·미·일, 5·18. */
 export function isInnerDot(text: string, index: number): boolean {
   if (!MIDDLE_DOTS.includes(text[index])) return false;
-  IN_DATE.lastIndex = index;
-  return (HANGUL.test(text[index - 1]) && HANGUL.test(text[index + 1])) || IN_DATE.test(text);
+  return (HANGUL.test(text[index - 1]) && HANGUL.test(text[index + 1])) || matchesAt(IN_DATE, text, index);
 }
 
 /** Whether a word is the day of the week after a date, as in 4월 9일(목). */
@@ -37,8 +41,7 @@ export function isHanja(text: string, start: number, end: number): boolean {
 
 /** Whether the punctuation around a word shows that it is a noun with no particle: 김이나(36), 보아(가수)는, '그알'은. */
 export function isBareNoun(text: string, start: number): boolean {
-  BARE_NOUN.lastIndex = start;
-  return BARE_NOUN.test(text);
+  return matchesAt(BARE_NOUN, text, start);
 }
 
 /** The title and the name in 환경부(장관 홍길동), if they start at an index. Elsewhere a name comes before its title. */

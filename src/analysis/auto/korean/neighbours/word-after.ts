@@ -1,4 +1,5 @@
 // Words whose usual reading the next word shows to be wrong.
+import { matchesAt } from '../../context.ts';
 import { syllableSet } from '../hangul.ts';
 import { Right } from '../lexicon.ts';
 import { Tag } from '../tags.ts';
@@ -56,10 +57,20 @@ const VERBS: typeof COLLOCATIONS = [
   ['남은', / (?!남)/y],
 ];
 
-const rows = [COLLOCATIONS, WITH_PARTICLE, VERBS].flatMap((table) =>
-  table.flatMap(([words, next]) => words.split(' ').map((word) => [word, { table, next }] as const)),
-);
-const collocations = new Map(rows);
+/** A word, what must follow it, and its spelling then. */
+type Collocation = [word: string, { next: RegExp; spelling: string }];
+
+const collocations = new Map([
+  ...entriesOf(COLLOCATIONS, (word) => BARE_NOUN + word),
+  ...entriesOf(WITH_PARTICLE, ([noun, particle]) => BARE_NOUN + noun + ATTACHED + particle),
+  ...entriesOf(VERBS, (word) => After.object + word),
+]);
+
+function entriesOf(table: typeof COLLOCATIONS, respell: (word: string) => string): Collocation[] {
+  return table.flatMap(([words, next]) =>
+    words.split(' ').map((word): Collocation => [word, { next, spelling: respell(word) }]),
+  );
+}
 
 /** Those that `respelledByWordAfter` knows by their spelling. */
 export const COLLOCATED_WORDS: readonly string[] = [...collocations.keys()];
@@ -73,27 +84,19 @@ export function mayEndInSuffix(length: number, lastUnit: number): boolean {
 }
 
 /** A word with the marks that give it the right reading, or '' if it needs none: 목표가 상향, 화가 나요. */
-export function respelledByWordAfter(text: string, start: number, end: number): string {
-  const word = text.slice(start, end);
+export function respelledByWordAfter(word: string, text: string, end: number): string {
   const collocation = collocations.get(word);
   if (!collocation) return endsInSuffix(word, text, end) ? BARE_NOUN + word : '';
-  if (!follows(collocation.next, text, end)) return '';
-  if (collocation.table === VERBS) return After.object + word;
-  return BARE_NOUN + (collocation.table === WITH_PARTICLE ? word[0] + ATTACHED + word[1] : word);
+  return matchesAt(collocation.next, text, end) ? collocation.spelling : '';
 }
 
 /** As in 예약일 변경, 법학과 교수 and 이해인 선수. */
 function endsInSuffix(word: string, text: string, end: number): boolean {
   const last = text.charCodeAt(end - 1);
   if (!mayEndInSuffix(word.length, last)) return false;
-  if (endsGivenName(last)) return follows(BEFORE_TITLE, text, end) && isKoreanName(hangul().lexicon, word);
-  if (last === DEPARTMENT) return follows(BEFORE_MEMBER, text, end);
-  if (follows(AFTER_TO_BE, text, end)) return false;
+  if (endsGivenName(last)) return matchesAt(BEFORE_TITLE, text, end) && isKoreanName(hangul().lexicon, word);
+  if (last === DEPARTMENT) return matchesAt(BEFORE_MEMBER, text, end);
+  if (matchesAt(AFTER_TO_BE, text, end)) return false;
   const morphemes = hangul().finder.find(word, Right.space);
   return morphemes.at(-1)?.tag === Tag.copula && morphemes.slice(0, -1).every(({ tag }) => tag === Tag.noun);
-}
-
-function follows(pattern: RegExp, text: string, index: number): boolean {
-  pattern.lastIndex = index;
-  return pattern.test(text);
 }

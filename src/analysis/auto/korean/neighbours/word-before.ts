@@ -1,4 +1,5 @@
 import { HASH_SEED, hashUnit } from '../../../vocabulary.ts';
+import { matchesAt } from '../../context.ts';
 import { endsLikeModifier, isSyllable } from '../hangul.ts';
 import { Right } from '../lexicon.ts';
 import type { Morpheme } from '../morphemes.ts';
@@ -48,9 +49,8 @@ function newFilter(): Uint8Array {
 }
 
 /** A word with the mark that the word before it calls for, or '' if it needs none. */
-export function respelledByWordBefore(text: string, start: number, end: number): string {
-  const word = text.slice(start, end);
-  const mark = hangul().lexicon.isAmbiguous(word) ? markOfWordBefore(text, start, end) : '';
+export function respelledByWordBefore(word: string, text: string, end: number): string {
+  const mark = hangul().lexicon.isAmbiguous(word) ? markOfWordBefore(text, end - word.length, end) : '';
   return mark && mark + word;
 }
 
@@ -74,7 +74,7 @@ function markOfWordBefore(text: string, start: number, end: number): string {
   if (mark === '') return isSubject(text, end) ? After.phrase : '';
   // A verb follows its negation, at a text's end too: 문자가 안 가요.
   if (before === '안' || before === '못') return After.phrase;
-  return (mark === After.phrase || mark === After.object) && !goesOn(text, end) ? '' : mark;
+  return (mark === After.phrase || mark === After.object) && !matchesAt(GOES_ON, text, end) ? '' : mark;
 }
 
 /** Whether a word that ends in 가 comes before a verb, an adverb or a number: 환자 수가 늘었다, unlike 보험 수가 인상. */
@@ -88,11 +88,6 @@ function isSubject(text: string, end: number): boolean {
 
 function lastTagOf(word: string): number {
   return (hangul().finder.find(word, Right.space).at(-1) as Morpheme).tag;
-}
-
-function goesOn(text: string, end: number): boolean {
-  GOES_ON.lastIndex = end;
-  return GOES_ON.test(text);
 }
 
 function markAfter(word: string): string {
